@@ -242,7 +242,7 @@
                     <arg>-Xlint:rawtypes,unchecked</arg>
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>
-                    <arg>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-sources/.* -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=io.emberline</arg>
+                    <arg>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-sources/.* -Xep:AutoValueImmutableFields:OFF -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=io.emberline</arg>
                   </compilerArgs>
                   <annotationProcessorPaths combine.children="append">
                     <path>

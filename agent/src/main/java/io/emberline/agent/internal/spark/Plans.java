@@ -1,0 +1,85 @@
+package io.emberline.agent.internal.spark;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.OptionalLong;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.PlanExpression;
+import org.apache.spark.sql.catalyst.plans.QueryPlan;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.trees.TreeNode;
+import org.apache.spark.sql.catalyst.trees.TreePattern;
+import org.apache.spark.sql.execution.QueryExecution;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.metric.SQLMetric;
+
+/** The getters of plans and expressions whose signatures differ between Sparks. */
+public final class Plans {
+  private static final Member CHILDREN = Member.method(TreeNode.class, "children");
+  private static final Member OUTPUT = Member.method(QueryPlan.class, "output");
+  private static final Member EXPRESSIONS = Member.method(QueryPlan.class, "expressions");
+  private static final Member SESSION = Member.method(QueryExecution.class, "sparkSession");
+
+  private Plans() {}
+
+  public static List<LogicalPlan> children(LogicalPlan plan) {
+    return CHILDREN.list(plan, LogicalPlan.class);
+  }
+
+  public static List<SparkPlan> children(SparkPlan plan) {
+    return CHILDREN.list(plan, SparkPlan.class);
+  }
+
+  public static List<Expression> children(Expression expression) {
+    return CHILDREN.list(expression, Expression.class);
+  }
+
+  public static List<Attribute> output(QueryPlan<?> plan) {
+    return OUTPUT.list(plan, Attribute.class);
+  }
+
+  public static List<Expression> expressions(QueryPlan<?> plan) {
+    return EXPRESSIONS.list(plan, Expression.class);
+  }
+
+  public static SparkSession session(QueryExecution execution) {
+    return SESSION.get(execution, SparkSession.class);
+  }
+
+  /** Whether any expression at or below this node holds a plan. Spark has cached the answer. */
+  public static boolean hasSubqueries(TreeNode<?> node) {
+    return node.containsPattern(TreePattern.PLAN_EXPRESSION());
+  }
+
+  /** Returns the plans inside a node's own expressions. */
+  public static <T> List<T> subqueries(QueryPlan<?> plan, Class<T> type) {
+    List<T> found = new ArrayList<>();
+    Deque<Expression> waiting = new ArrayDeque<>(expressions(plan));
+    while (!waiting.isEmpty()) {
+      Expression next = waiting.poll();
+      if (next instanceof PlanExpression && type.isInstance(((PlanExpression<?>) next).plan())) {
+        found.add(type.cast(((PlanExpression<?>) next).plan()));
+      }
+      if (hasSubqueries(next)) {
+        waiting.addAll(children(next));
+      }
+    }
+    return found;
+  }
+
+  /** Returns the value of one of a node's metrics. Only those set on the driver are exact. */
+  public static OptionalLong metric(SparkPlan plan, String key) {
+    SQLMetric metric = Scala.orNull(plan.metrics().get(key));
+    return metric == null ? OptionalLong.empty() : OptionalLong.of(Math.max(0, metric.value()));
+  }
+
+  /** Returns the accumulator id under which tasks report one of a node's metrics. */
+  public static OptionalLong metricId(SparkPlan plan, String key) {
+    SQLMetric metric = Scala.orNull(plan.metrics().get(key));
+    return metric == null ? OptionalLong.empty() : OptionalLong.of(metric.id());
+  }
+}

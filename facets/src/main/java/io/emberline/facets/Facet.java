@@ -1,0 +1,19 @@
+package io.emberline.facets;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import java.io.IOException;
+
+/** A named block of an event that writes its own JSON. */
+public interface Facet {
+  String key();
+
+  String schemaUrl();
+
+  /** Writes the fields of the facet's object, which is already open. */
+  void writeFields(JsonGenerator json) throws IOException;
+
+  /** Returns a smaller form for an event that is over its size limit. */
+  default Facet withoutDetail() {
+    return this;
+  }
+}

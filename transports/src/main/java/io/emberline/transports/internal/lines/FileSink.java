@@ -1,0 +1,81 @@
+package io.emberline.transports.internal.lines;
+
+import io.emberline.transports.Envelope;
+import io.emberline.transports.internal.outlet.BadSetting;
+import io.emberline.transports.internal.outlet.Ledger;
+import io.emberline.transports.internal.outlet.Sink;
+import io.emberline.transports.settings.Settings;
+import java.io.File;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.RandomAccessFile;
+import java.util.List;
+
+/** Appends each event to a file as one line; what the file cannot take goes to another sink. */
+public final class FileSink implements Sink {
+  private final File file;
+  private final Sink fallback;
+  private final Ledger ledger;
+  private boolean mayEndInTornLine = true;
+
+  public FileSink(Settings transport, Sink fallback, Ledger ledger) {
+    String expected = "the path of a local file";
+    String location = BadSetting.require(transport, "location", expected);
+    if (location.regionMatches(true, 0, "file:", 0, 5)) {
+      location = location.substring(5);
+    } else if (location.contains("://")) {
+      throw new BadSetting(transport, "location", expected);
+    }
+    this.file = new File(location).getAbsoluteFile();
+    this.fallback = fallback;
+    this.ledger = ledger;
+  }
+
+  public String destination() {
+    return "the file " + file;
+  }
+
+  @Override
+  public void write(List<Envelope> events) {
+    int written = 0;
+    // Opened for each batch, so that the file can be rotated or removed meanwhile.
+    try (OutputStream out = open()) {
+      for (Envelope event : events) {
+        out.write(ConsoleSink.line(event));
+        ledger.countSent(1);
+        written++;
+      }
+    } catch (IOException e) {
+      mayEndInTornLine = true;
+      ledger.warn(
+          destination(),
+          "Cannot write lineage events to transport.location " + file + ": " + e.getMessage());
+      fallback.write(events.subList(written, events.size()));
+    }
+  }
+
+  private OutputStream open() throws IOException {
+    File folder = file.getParentFile();
+    if (folder != null && !folder.exists()) {
+      folder.mkdirs();
+    }
+    if (mayEndInTornLine && endsInTornLine()) {
+      try (OutputStream out = new FileOutputStream(file, true)) {
+        out.write('\n');
+      }
+    }
+    mayEndInTornLine = false;
+    return new FileOutputStream(file, true);
+  }
+
+  private boolean endsInTornLine() throws IOException {
+    if (!file.isFile() || !file.canRead() || file.length() == 0) {
+      return false;
+    }
+    try (RandomAccessFile existing = new RandomAccessFile(file, "r")) {
+      existing.seek(existing.length() - 1);
+      return existing.read() != '\n';
+    }
+  }
+}

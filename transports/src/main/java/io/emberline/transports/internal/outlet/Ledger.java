@@ -1,0 +1,98 @@
+package io.emberline.transports.internal.outlet;
+
+import io.emberline.transports.Counters;
+import io.emberline.transports.Delivery;
+import io.emberline.transports.settings.Settings;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Counts what became of events, and is the one way to the log, which it keeps free of secrets. */
+public final class Ledger implements Counters {
+  private static final Logger LOG = LoggerFactory.getLogger(Delivery.class);
+  private static final long QUIET_NANOS = TimeUnit.MINUTES.toNanos(1);
+
+  private final Settings settings;
+  private final AtomicLong sent = new AtomicLong();
+  private final AtomicLong retried = new AtomicLong();
+  private final AtomicLong spooled = new AtomicLong();
+  private final AtomicLong dropped = new AtomicLong();
+  private final Map<String, Long> lastWarned = new ConcurrentHashMap<>();
+
+  public Ledger(Settings settings) {
+    this.settings = settings;
+  }
+
+  public void countSent(int events) {
+    sent.addAndGet(events);
+  }
+
+  public void countRetried() {
+    retried.incrementAndGet();
+  }
+
+  public void countSpooled() {
+    spooled.incrementAndGet();
+  }
+
+  /** Counts a loss and warns of it, at most once a minute for each reason. */
+  public void drop(int events, String reason) {
+    long total = dropped.addAndGet(events);
+    if (isDue(reason)) {
+      warn("Dropped " + events + " lineage event(s), " + total + " so far: " + reason);
+    }
+  }
+
+  /** Counts an event that its caller gives up with a warning of its own. */
+  public void countDropped() {
+    dropped.incrementAndGet();
+  }
+
+  /** Warns at most once a minute for each topic, of which there must be few. */
+  public void warn(String topic, String message) {
+    if (isDue(topic)) {
+      warn(message);
+    }
+  }
+
+  public void warn(String message) {
+    LOG.warn("{}", settings.redact(message));
+  }
+
+  public void inform(String message) {
+    LOG.info("{}", settings.redact(message));
+  }
+
+  private boolean isDue(String topic) {
+    long now = System.nanoTime();
+    Long last = lastWarned.get(topic);
+    if (last != null && now - last < QUIET_NANOS) {
+      return false;
+    }
+    lastWarned.put(topic, now);
+    return true;
+  }
+
+  @Override
+  public long sent() {
+    return sent.get();
+  }
+
+  @Override
+  public long retried() {
+    return retried.get();
+  }
+
+  @Override
+  public long spooled() {
+    return spooled.get();
+  }
+
+  @Override
+  public long dropped() {
+    return dropped.get();
+  }
+}

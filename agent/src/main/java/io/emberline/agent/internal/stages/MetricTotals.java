@@ -1,0 +1,76 @@
+package io.emberline.agent.internal.stages;
+
+import io.emberline.facets.Volume;
+import io.emberline.facets.stages.TaskCosts;
+import io.emberline.facets.stages.TaskSummary;
+import java.util.OptionalLong;
+import org.apache.spark.executor.ShuffleReadMetrics;
+import org.apache.spark.executor.TaskMetrics;
+
+/** The sums of a stage's task metrics. */
+final class MetricTotals {
+  private boolean hasCosts;
+  private long cpuNanos;
+  private long gcMillis;
+  private long fetchWaitMillis;
+  private long spillBytes;
+  private long peakMemoryBytes;
+
+  private long inputRows;
+  private long inputBytes;
+  private long outputRows;
+  private long outputBytes;
+  private long shuffleReadRows;
+  private long shuffleReadBytes;
+  private long shuffleWriteRows;
+  private long shuffleWriteBytes;
+
+  /** Adds what any task used. */
+  void addCosts(TaskMetrics task) {
+    hasCosts = true;
+    cpuNanos += task.executorCpuTime();
+    gcMillis += task.jvmGCTime();
+    fetchWaitMillis += task.shuffleReadMetrics().fetchWaitTime();
+    spillBytes += task.diskBytesSpilled();
+    peakMemoryBytes = Math.max(peakMemoryBytes, task.peakExecutionMemory());
+  }
+
+  /** Adds what the first successful task of a partition moved. */
+  void addVolumes(TaskMetrics task) {
+    ShuffleReadMetrics shuffleRead = task.shuffleReadMetrics();
+    inputRows += task.inputMetrics().recordsRead();
+    inputBytes += task.inputMetrics().bytesRead();
+    outputRows += task.outputMetrics().recordsWritten();
+    outputBytes += task.outputMetrics().bytesWritten();
+    shuffleReadRows += shuffleRead.recordsRead();
+    shuffleReadBytes += shuffleRead.totalBytesRead();
+    shuffleWriteRows += task.shuffleWriteMetrics().recordsWritten();
+    shuffleWriteBytes += task.shuffleWriteMetrics().bytesWritten();
+  }
+
+  void describe(TaskSummary.Builder summary, boolean wroteShuffle) {
+    summary
+        .input(unlessZero(inputRows, inputBytes))
+        .output(unlessZero(outputRows, outputBytes))
+        .shuffleRead(unlessZero(shuffleReadRows, shuffleReadBytes))
+        .shuffleWrite(
+            wroteShuffle ? measured(shuffleWriteRows, shuffleWriteBytes) : Volume.UNMEASURED);
+    if (hasCosts) {
+      long cpuMillis = cpuNanos / 1_000_000;
+      summary.costs(
+          TaskCosts.of(cpuMillis, gcMillis, fetchWaitMillis, spillBytes, peakMemoryBytes));
+    }
+  }
+
+  // Spark gives 0 for what a source or sink does not measure, such as the bytes of a JDBC read.
+  private static Volume unlessZero(long rows, long bytes) {
+    if (bytes > 0) {
+      return measured(rows, bytes);
+    }
+    return rows > 0 ? Volume.ofRows(OptionalLong.of(rows)) : Volume.UNMEASURED;
+  }
+
+  private static Volume measured(long rows, long bytes) {
+    return Volume.of(OptionalLong.of(rows), OptionalLong.of(bytes), OptionalLong.empty());
+  }
+}

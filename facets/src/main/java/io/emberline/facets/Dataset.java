@@ -100,7 +100,7 @@ public abstract class Dataset {
     }
     Map<String, Facet> all = new LinkedHashMap<>();
     weaker.forEach(facet -> all.put(facet.key(), facet));
-    stronger.forEach(facet -> all.put(facet.key(), facet));
+    stronger.forEach(facet -> all.merge(facet.key(), facet, Facet::mergedWith));
     return List.copyOf(all.values());
   }
 

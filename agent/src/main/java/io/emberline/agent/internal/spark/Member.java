@@ -119,7 +119,7 @@ public final class Member {
       try {
         return level.getDeclaredMethod(name);
       } catch (NoSuchMethodException e) {
-        continue;
+        // Perhaps the superclass declares it.
       }
     }
     try {

@@ -94,6 +94,15 @@ final class Stage {
     }
   }
 
+  /** Notes that the next attempt was not needed: tasks that outlived a failed one did the rest. */
+  void hadNothingLeft() {
+    if (status == StageStatus.FAILED) {
+      status = StageStatus.SUCCEEDED;
+      everSucceeded = true;
+      endTime = Math.max(endTime, tasks.lastFinish());
+    }
+  }
+
   @SuppressWarnings("ReferenceEquality") // the very same event, passed on by another run
   void taskEnded(SparkListenerTaskEnd event) {
     if (event != lastTask) {

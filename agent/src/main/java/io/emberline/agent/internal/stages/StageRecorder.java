@@ -78,6 +78,11 @@ public final class StageRecorder {
     Stage stage = stageThatRan(event.stageInfo());
     if (stage != null) {
       stage.completed(event.stageInfo());
+      return;
+    }
+    Stage earlier = stages.get(event.stageInfo().stageId());
+    if (earlier != null && event.stageInfo().failureReason().isEmpty()) {
+      earlier.hadNothingLeft();
     }
   }
 

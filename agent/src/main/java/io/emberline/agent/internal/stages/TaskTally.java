@@ -76,6 +76,10 @@ final class TaskTally {
     return partitions;
   }
 
+  long lastFinish() {
+    return lastFinish;
+  }
+
   long medianRows() {
     return rows.percentile(50);
   }

@@ -1,0 +1,95 @@
+package io.emberline.agent.internal.stages;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.emberline.agent.internal.stages.Script.ScriptedStage;
+import io.emberline.facets.stages.StageReport;
+import io.emberline.facets.stages.StageSummary;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class SlotsTest {
+  @Test
+  void sixPartitionsLeaveTwoOfFourSlotsIdleForTheSecondWave() {
+    Script script = Script.onSlots(4);
+    StageRecorder run = script.run();
+    ScriptedStage stage = script.resultStage(0, 6);
+    script.job(0, 0, run, stage);
+    stage.submit(0);
+    for (int partition = 0; partition < 6; partition++) {
+      stage.task(partition, partition / 4 * 2_000, partition / 4 * 2_000 + 2_000);
+    }
+    stage.succeed(4_000);
+
+    StageReport report = script.finish(run, 4_000);
+
+    assertThat(report.slots()).hasValue(4);
+    assertThat(report.stages().get(0).idleSlotMillis()).hasValue(2 * 2_000);
+    List<Double> busy = report.stages().get(0).tasks().orElseThrow().busySlots();
+    assertThat(busy.subList(0, 20)).containsOnly(4.0);
+    assertThat(busy.subList(20, 40)).containsOnly(2.0);
+  }
+
+  @Test
+  void slotsFollowExecutorsAndCpusPerTask() {
+    Script script = new Script(2);
+    StageRecorder run = script.run();
+    script.addExecutor(0, "1", 5).addExecutor(100, "2", 7).removeExecutor(300, "2");
+    ScriptedStage stage = script.resultStage(0, 1);
+    script.job(0, 0, run, stage);
+    stage.runs(0, 1_000);
+
+    StageReport report = script.finish(run, 1_000);
+
+    assertThat(report.slots()).hasValue(2 + 3);
+    assertThat(report.stages().get(0).idleSlotMillis()).hasValue(1_000 + 3 * 200);
+  }
+
+  @Test
+  void slotThatAnotherJobUsesIsNotIdle() {
+    Script script = Script.onSlots(2);
+    StageRecorder run = script.run();
+    ScriptedStage stage = script.resultStage(0, 1);
+    script.job(0, 0, run, stage);
+    stage.runs(0, 1_000);
+    script.resultStage(1, 1).runs(250, 5_000);
+
+    StageSummary summary = script.finish(run, 1_000).stages().get(0);
+
+    assertThat(summary.idleSlotMillis()).hasValue(250);
+    assertThat(summary.tasks().orElseThrow().busySlots()).containsOnly(1.0);
+  }
+
+  @Test
+  void unknownSlotsAreLeftOut() {
+    Script script = new Script(1);
+    StageRecorder run = script.run();
+    ScriptedStage stage = script.resultStage(0, 1);
+    script.job(0, 0, run, stage);
+    stage.runs(0, 10);
+
+    StageReport report = script.finish(run, 10);
+
+    assertThat(report.slots()).isEmpty();
+    assertThat(report.stages().get(0).idleSlotMillis()).isEmpty();
+  }
+
+  @Test
+  void droppedEventsCostOnlyTheStagesTheyTouch() {
+    Script script = Script.onSlots(4);
+    StageRecorder run = script.run();
+    ScriptedStage during = script.resultStage(0, 1);
+    ScriptedStage after = script.resultStage(1, 1);
+    script.resultStage(9, 1).launch(0, 0, false); // its end is dropped
+    script.job(0, 0, run, during, after);
+    during.runs(0, 100);
+    script.at(50, script.slots::lostTrack);
+    after.runs(200, 300);
+
+    List<StageSummary> stages = script.finish(run, 300).stages();
+
+    assertThat(stages.get(0).idleSlotMillis()).isEmpty();
+    assertThat(stages.get(1).idleSlotMillis()).hasValue(3 * 100);
+    assertThat(script.slots.runningTasks()).isEmpty();
+  }
+}

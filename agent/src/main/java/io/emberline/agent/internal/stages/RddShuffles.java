@@ -46,7 +46,7 @@ final class RddShuffles {
             if (shuffles.destinations(shuffleId) == StageInfos.NONE) {
               shuffles.sized(shuffleId, reader.numPartitions());
             }
-            shuffles.explained(shuffleId, Boundary.of(cause(reader), List.of()));
+            shuffles.explained(shuffleId, Boundary.of(cause(writer, reader), List.of()));
           }
         }
       }
@@ -58,9 +58,10 @@ final class RddShuffles {
     return rdd.name().startsWith("Shuffled") || cause(StageInfos.scopeName(rdd)) != Cause.OTHER;
   }
 
-  // The call site comes first: to the JVM, every shuffle of a Python RDD is a partitionBy.
-  private static Cause cause(RDDInfo reader) {
-    String site = reader.callSite();
+  private static Cause cause(StageInfo writer, RDDInfo reader) {
+    // To the JVM every shuffle of a Python RDD is a partitionBy; the user's call made its input.
+    RDDInfo written = StageInfos.rdds(writer).get(0);
+    String site = (written.name().equals("PairwiseRDD") ? written : reader).callSite();
     Cause called = cause(site.substring(0, Math.max(0, site.indexOf(' '))));
     return called == Cause.OTHER ? cause(StageInfos.scopeName(reader)) : called;
   }

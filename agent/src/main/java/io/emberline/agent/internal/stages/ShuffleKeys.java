@@ -16,6 +16,7 @@ import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
 import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
 import org.apache.spark.sql.execution.SparkPlan;
 
@@ -29,7 +30,7 @@ final class ShuffleKeys {
       List.of("_groupingexpression", "_extract_", "_gen_alias_", "_nondeterministic", "pythonUDF");
 
   private final Collection<SparkPlan> plan;
-  private final Map<Long, Alias> aliases = new HashMap<>();
+  private final Map<Long, Expression> definitions = new HashMap<>();
   private final Set<Long> sourceColumns = new HashSet<>();
   private boolean indexed;
 
@@ -58,8 +59,8 @@ final class ShuffleKeys {
       long id = column.exprId().id();
       if (isColumnName(column.name(), id)) {
         names.add(column.name());
-      } else if (seen.add(id) && aliases.containsKey(id)) {
-        waiting.push(aliases.get(id));
+      } else if (seen.add(id) && definitions.containsKey(id)) {
+        waiting.push(definitions.get(id));
       }
     }
     return new ArrayList<>(names);
@@ -71,11 +72,11 @@ final class ShuffleKeys {
       return true;
     }
     index();
-    Alias alias = aliases.get(id);
-    if (alias == null) {
-      return sourceColumns.contains(id);
+    if (sourceColumns.contains(id)) {
+      return true;
     }
-    return !generated && isCallOnOneWord(name) && !holdsLiteral(alias);
+    Expression definition = definitions.get(id);
+    return !generated && definition != null && isCallOnOneWord(name) && !holdsLiteral(definition);
   }
 
   private static boolean isGenerated(String name) {
@@ -99,8 +100,8 @@ final class ShuffleKeys {
     return name.endsWith(")");
   }
 
-  private static boolean holdsLiteral(Alias alias) {
-    Deque<Expression> waiting = new ArrayDeque<>(List.of(alias));
+  private static boolean holdsLiteral(Expression expression) {
+    Deque<Expression> waiting = new ArrayDeque<>(List.of(expression));
     while (!waiting.isEmpty() && !(waiting.peek() instanceof Literal)) {
       waiting.addAll(Plans.children(waiting.remove()));
     }
@@ -115,7 +116,9 @@ final class ShuffleKeys {
     for (SparkPlan node : plan) {
       for (Expression expression : Plans.expressions(node)) {
         if (expression instanceof Alias) {
-          aliases.put(((Alias) expression).exprId().id(), (Alias) expression);
+          definitions.put(((Alias) expression).exprId().id(), expression);
+        } else if (expression instanceof AggregateExpression) {
+          definitions.put(((AggregateExpression) expression).resultId().id(), expression);
         }
       }
       if (Scala.className(node).contains("Scan")) {

@@ -89,6 +89,10 @@
                   <shadedPattern>io.emberline.shaded.com.fasterxml</shadedPattern>
                 </relocation>
                 <relocation>
+                  <pattern>org.objectweb.asm</pattern>
+                  <shadedPattern>io.emberline.shaded.org.objectweb.asm</shadedPattern>
+                </relocation>
+                <relocation>
                   <pattern>org.yaml</pattern>
                   <shadedPattern>io.emberline.shaded.org.yaml</shadedPattern>
                 </relocation>

@@ -52,18 +52,23 @@ final class KnownKeys {
               words(
                   "url endpoint timeoutInMillis timeout headers.* urlParams.* compression auth.*",
                   "sslContext.keyStorePath sslContext.keyStoreType sslContext.storePassword",
-                  "sslContext.keyPassword"),
+                  "sslContext.keyPassword proxy.host proxy.port proxy.nonProxyHosts"),
           "kafka", words("topicName messageKey localServerId properties.*"),
           "composite", words("continueOnFailure withThreadPool transports.*.*"),
           "transform", words("transformerClass transformerProperties.* transport.*"));
 
   private static final Map<String, List<String>> BY_AUTH =
       Map.of(
-          "api_key", words("apiKey"),
+          "api_key",
+          words("apiKey"),
           "jwt",
-              words(
-                  "apiKey tokenEndpoint tokenFields expiresInField grantType responseType",
-                  "tokenRefreshBuffer"));
+          words(
+              "apiKey tokenEndpoint tokenFields expiresInField grantType responseType",
+              "tokenRefreshBuffer"),
+          "oauth2",
+          words(
+              "clientId clientSecret clientAuthMethod scope tokenEndpoint tokenFields",
+              "expiresInField tokenRefreshBuffer"));
 
   private final Tree tree;
   private final List<String> withoutEffect = new ArrayList<>();

@@ -14,10 +14,11 @@ final class Secrets {
       Pattern.compile(
           ".*(?:"
               + NAME
-              + "|jaas\\.config|user\\.info|(?:headers|urlparams)\\..*(?:auth|key|sig))");
+              + "|jaas\\.config|user\\.info|(?:headers|urlparams)\\.(?:.*auth|key|sig))");
   private static final Pattern ASSIGNMENT =
       Pattern.compile("(?i)" + NAME + "\\s*=\\s*(?:\"([^\"]+)\"|'([^']+)'|([^\\s&;\"']+))");
-  private static final Pattern USER_INFO = Pattern.compile("://[^/:@\\s]*:(\\S+)@");
+  private static final Pattern USER_INFO =
+      Pattern.compile("://[^/:@\\s]*:(\\S+)@|(?i)https?://([^/:@\\s]+)@");
   private static final Pattern SCHEME = Pattern.compile("(?i)(?:Bearer|Basic|Token)\\s+(.+)");
 
   private Secrets() {}

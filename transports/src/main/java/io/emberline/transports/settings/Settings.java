@@ -119,6 +119,17 @@ public final class Settings {
     return fields;
   }
 
+  /** Returns a text that is equal for equal settings, however their keys are spelled. */
+  public String canonical() {
+    Map<String, String> folded = new LinkedHashMap<>();
+    map("")
+        .forEach(
+            (key, value) ->
+                folded.put(
+                    Tree.fold(key), key.equalsIgnoreCase("type") ? Tree.fold(value) : value));
+    return folded.toString();
+  }
+
   /** Returns the passwords, keys and tokens anywhere in the settings. */
   public Set<String> secrets() {
     return Secrets.in(tree);

@@ -41,7 +41,8 @@ public final class ConsoleSink implements Sink {
     }
   }
 
-  private boolean print(Envelope event) {
+  /** Prints without counting, and says whether the stream took the line. */
+  public boolean print(Envelope event) {
     if (stream.equals("log")) {
       LoggerFactory.getLogger(LOGGER).info("{}", new String(event.json(), UTF_8));
       return true;

@@ -10,6 +10,10 @@ public final class BadSetting extends IllegalArgumentException {
     super(settings.complaint(key, expected));
   }
 
+  public BadSetting(String complaint) {
+    super(complaint);
+  }
+
   /** Returns a value that a destination cannot do without. */
   public static String require(Settings settings, String key, String expected) {
     return settings.text(key).orElseThrow(() -> new BadSetting(settings, key, expected));

@@ -62,6 +62,12 @@ public final class Ledger implements Counters {
     LOG.warn("{}", settings.redact(message));
   }
 
+  /** Says why a destination cannot be set up. */
+  public void warnOfFallback(String destination, Throwable problem) {
+    String context = problem instanceof BadSetting ? "" : "Cannot set up " + destination + ": ";
+    warn(context + BadSetting.explain(problem) + "; lineage events go to the console");
+  }
+
   public void inform(String message) {
     LOG.info("{}", settings.redact(message));
   }

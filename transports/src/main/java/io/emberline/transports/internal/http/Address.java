@@ -1,0 +1,84 @@
+package io.emberline.transports.internal.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.emberline.transports.internal.outlet.BadSetting;
+import io.emberline.transports.settings.Settings;
+import java.net.MalformedURLException;
+import java.net.URL;
+import java.net.URLEncoder;
+import java.util.Map;
+import java.util.StringJoiner;
+
+/** Builds the address to which events are posted from {@code url}, {@code endpoint} and more. */
+final class Address {
+  private static final String DEFAULT_ENDPOINT = "/api/v1/lineage";
+  private static final String EXPECTED = "an http:// or https:// address";
+
+  private Address() {}
+
+  static URL forEvents(Settings transport) {
+    URL base = parse(transport, "url");
+    StringJoiner query = new StringJoiner("&", "?", "").setEmptyValue("");
+    if (base.getQuery() != null) {
+      query.add(base.getQuery());
+    }
+    String[] endpoint = transport.text("endpoint").orElse("").split("\\?", 2);
+    if (endpoint.length == 2) {
+      query.add(endpoint[1]);
+    }
+    if (!transport.map("urlParams").isEmpty()) {
+      query.add(form(transport.map("urlParams")));
+    }
+    try {
+      String file = (path(base.getPath(), endpoint[0]) + query).replace(" ", "%20");
+      return new URL(base.getProtocol(), base.getHost(), base.getPort(), file);
+    } catch (MalformedURLException e) {
+      throw new BadSetting(transport, "url", EXPECTED);
+    }
+  }
+
+  /** Parses as a URL, not a URI, which would reject a host such as {@code marquez_api}. */
+  static URL parse(Settings settings, String key) {
+    String text = BadSetting.require(settings, key, EXPECTED);
+    try {
+      URL url = new URL(text);
+      if (url.getProtocol().matches("https?")
+          && url.getHost().matches("\\S+")
+          && url.getPort() < 65_536) {
+        return url;
+      }
+    } catch (MalformedURLException e) {
+      // Its message quotes the address, which may hold a password.
+    }
+    throw new BadSetting(settings, key, EXPECTED);
+  }
+
+  /** Leaves out the user and the query, where credentials can be. */
+  static String describe(URL url) {
+    String port = url.getPort() < 0 ? "" : ":" + url.getPort();
+    return url.getProtocol() + "://" + url.getHost() + port + url.getPath();
+  }
+
+  static String form(Map<String, String> fields) {
+    StringJoiner form = new StringJoiner("&");
+    fields.forEach(
+        (name, value) -> form.add(encode(name.replace("url.param.", "")) + "=" + encode(value)));
+    return form.toString();
+  }
+
+  static String encode(String text) {
+    return URLEncoder.encode(text, UTF_8).replace("+", "%20");
+  }
+
+  private static String path(String base, String endpoint) {
+    if (endpoint.isEmpty()
+        && !base.isEmpty()
+        && (!base.endsWith("/") || base.endsWith("/lineage/"))) {
+      return base; // the url is the whole address, as openlineage-java has it
+    }
+    String head = base.replaceFirst("/+$", "");
+    String tail = endpoint.isEmpty() ? DEFAULT_ENDPOINT : "/" + endpoint.replaceFirst("^/+", "");
+    return head.endsWith(tail) ? head : head + tail;
+  }
+}

@@ -1,0 +1,75 @@
+package io.emberline.transports.internal.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.emberline.transports.internal.outlet.BadSetting;
+import io.emberline.transports.plugins.Plugins;
+import io.emberline.transports.settings.Settings;
+import io.openlineage.client.transports.TokenProvider;
+import java.io.IOException;
+import java.net.URLDecoder;
+import java.util.Base64;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** Supplies the {@code Authorization} header. Used by one thread. */
+interface Credentials {
+  @Nullable String authorization() throws IOException;
+
+  /** Hears that the server has rejected the last header. */
+  default void rejected() {}
+
+  static Credentials of(Settings transport, Client client) {
+    Settings auth = transport.at("auth");
+    String type = auth.text("type").orElse(auth.text("apiKey").isPresent() ? "api_key" : "");
+    switch (type.toLowerCase(Locale.ROOT)) {
+      case "":
+        return inUrl(Address.parse(transport, "url").getUserInfo());
+      case "api_key":
+        String key = BadSetting.require(auth, "apiKey", "a key");
+        if (!key.matches("[^\\p{Cntrl}]+")) {
+          throw new BadSetting(auth, "apiKey", "a key on one line");
+        }
+        return () -> bearer(key);
+      case "jwt":
+        return TokenExchange.jwt(auth, client);
+      case "oauth2":
+        return TokenExchange.oauth2(auth, client);
+      default:
+        return plugIn(type, auth);
+    }
+  }
+
+  /** Airflow's provider puts the scheme into the key. */
+  static String bearer(String token) {
+    return "Bearer " + token.replaceFirst("(?i)^Bearer\\s+", "");
+  }
+
+  static String basic(String userAndPassword) {
+    return "Basic " + Base64.getEncoder().encodeToString(userAndPassword.getBytes(UTF_8));
+  }
+
+  private static Credentials inUrl(@Nullable String userInfo) {
+    String header =
+        userInfo == null
+            ? null
+            : basic(
+                URLDecoder.decode(
+                    userInfo.replaceAll("%(?!\\p{XDigit}{2})", "%25").replace("+", "%2B"), UTF_8));
+    return () -> header;
+  }
+
+  private static Credentials plugIn(String className, Settings auth) {
+    Class<? extends TokenProvider> type;
+    try {
+      type = Plugins.load(className, TokenProvider.class);
+    } catch (IllegalArgumentException e) {
+      throw new BadSetting(
+          auth,
+          "type",
+          "api_key, jwt, oauth2 or the name of a TokenProvider class (" + e.getMessage() + ")");
+    }
+    TokenProvider provider = Plugins.bind(auth, type);
+    return () -> Plugins.call(provider, provider::getToken);
+  }
+}

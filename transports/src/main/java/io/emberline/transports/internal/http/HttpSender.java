@@ -1,0 +1,187 @@
+package io.emberline.transports.internal.http;
+
+import io.emberline.transports.Envelope;
+import io.emberline.transports.internal.outlet.BadSetting;
+import io.emberline.transports.internal.outlet.Daemons;
+import io.emberline.transports.internal.send.Outcome;
+import io.emberline.transports.internal.send.Outcome.Kind;
+import io.emberline.transports.internal.send.Sender;
+import io.emberline.transports.settings.Settings;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.net.URL;
+import java.security.cert.CertificateException;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZonedDateTime;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeParseException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.zip.GZIPOutputStream;
+import org.jspecify.annotations.Nullable;
+
+/** Posts each event on its own, several runs side by side. */
+public final class HttpSender implements Sender {
+  /** As many connections as the JDK keeps alive for one server. */
+  private static final int LANES = 5;
+
+  private static final int EXCERPT_LENGTH = 300;
+
+  private final Settings transport;
+  private final URL url;
+  private final boolean gzip;
+  private final Map<String, String> headers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+  private final Client client;
+  private final Credentials credentials;
+  private final ExecutorService lanes =
+      Executors.newFixedThreadPool(LANES, work -> Daemons.create("http", work));
+  private volatile boolean credentialsRejected;
+
+  public HttpSender(Settings transport) {
+    this.transport = transport;
+    url = Address.forEvents(transport);
+    gzip = transport.choice("compression", "none", List.of("gzip", "none")).equals("gzip");
+    transport.map("headers").forEach(this::addHeader);
+    headers.put("Accept", "application/json");
+    headers.put("Content-Type", "application/json; charset=UTF-8");
+    if (gzip) {
+      headers.put("Content-Encoding", "gzip");
+    }
+    client = new Client(transport);
+    credentials = Credentials.of(transport, client);
+  }
+
+  /** Names the destination without credentials. */
+  public static String destination(Settings transport) {
+    return Address.describe(Address.forEvents(transport));
+  }
+
+  /** Returns what must be equal for one application to send the events of another. */
+  public static List<Object> identity(Settings transport) {
+    return List.of(
+        Address.forEvents(transport).toString(),
+        String.valueOf(Address.parse(transport, "url").getUserInfo()),
+        transport.at("auth").canonical(),
+        transport.at("headers").canonical(),
+        transport.text("sslContext.keyStorePath").orElse(""));
+  }
+
+  private void addHeader(String name, String value) {
+    if (!name.matches("[\\w!#$%&'*+.^`|~-]+") || !value.matches("[^\\r\\n]*")) {
+      throw new BadSetting(transport, "headers." + name, "a valid header on one line");
+    }
+    headers.put(name, value);
+  }
+
+  @Override
+  public int width() {
+    return LANES;
+  }
+
+  @Override
+  public List<Outcome> send(List<Envelope> events) throws InterruptedException {
+    Map<String, String> all = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    all.putAll(headers);
+    try {
+      if (credentialsRejected) {
+        credentialsRejected = false;
+        credentials.rejected();
+      }
+      String authorization = credentials.authorization();
+      if (authorization != null) {
+        all.put("Authorization", authorization.strip());
+      }
+    } catch (IOException e) {
+      return List.of(failure(e, all));
+    }
+    List<Future<Outcome>> posts = new ArrayList<>();
+    events.forEach(event -> posts.add(lanes.submit(() -> post(event, all))));
+    List<Outcome> outcomes = new ArrayList<>();
+    for (Future<Outcome> post : posts) {
+      try {
+        outcomes.add(post.get());
+      } catch (ExecutionException e) {
+        outcomes.add(failure(e.getCause() == null ? e : e.getCause(), all));
+      }
+    }
+    return List.copyOf(outcomes);
+  }
+
+  private Outcome post(Envelope event, Map<String, String> all) throws IOException {
+    Client.Response response = client.post(url, all, gzip ? gzip(event.json()) : event.json());
+    int status = response.status;
+    if (status >= 200 && status < 300) {
+      return Outcome.ACCEPTED;
+    }
+    if (status == 401) {
+      credentialsRejected = true;
+    }
+    String body = mask(response.body, all).replaceAll("\\s+", " ").strip();
+    String excerpt = body.substring(0, Math.min(body.length(), EXCERPT_LENGTH));
+    return Outcome.of(kind(status), ("HTTP " + status + " " + excerpt).strip())
+        .retryAfter(delay(response.retryAfter));
+  }
+
+  private static Kind kind(int status) {
+    if (status == 500) {
+      return Kind.SUSPECT;
+    }
+    if (status > 500 || status == 408 || status == 429 || status < 200) {
+      return Kind.UNAVAILABLE;
+    }
+    boolean setUp =
+        status < 400 || status == 401 || status == 403 || status == 404 || status == 407;
+    return setUp ? Kind.MISCONFIGURED : Kind.REFUSED;
+  }
+
+  private Outcome failure(Throwable e, Map<String, String> all) {
+    boolean setUp =
+        e instanceof TokenExchange.Denied || e.getCause() instanceof CertificateException;
+    return Outcome.of(
+        setUp ? Kind.MISCONFIGURED : Kind.UNAVAILABLE, mask(BadSetting.explain(e), all));
+  }
+
+  /** A server may echo the request, and a fetched token is not among the settings' secrets. */
+  private String mask(String text, Map<String, String> all) {
+    String token = all.getOrDefault("Authorization", "").replaceFirst("^\\w+\\s+", "");
+    String masked = token.isEmpty() ? text : text.replace(token, "***");
+    return transport.redact(
+        url.getQuery() == null ? masked : masked.replace(url.getQuery(), "***"));
+  }
+
+  private static Duration delay(@Nullable String retryAfter) {
+    String text = retryAfter == null ? "0" : retryAfter.strip();
+    if (text.matches("\\d{1,9}")) {
+      return Duration.ofSeconds(Long.parseLong(text));
+    }
+    try {
+      return Duration.between(
+          Instant.now(),
+          ZonedDateTime.parse(text, DateTimeFormatter.RFC_1123_DATE_TIME).toInstant());
+    } catch (DateTimeParseException e) {
+      return Duration.ZERO;
+    }
+  }
+
+  private static byte[] gzip(byte[] json) throws IOException {
+    ByteArrayOutputStream packed = new ByteArrayOutputStream();
+    try (OutputStream out = new GZIPOutputStream(packed)) {
+      out.write(json);
+    }
+    return packed.toByteArray();
+  }
+
+  @Override
+  public void close() {
+    lanes.shutdownNow();
+    client.close();
+  }
+}

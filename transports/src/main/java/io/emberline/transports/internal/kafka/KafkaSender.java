@@ -1,0 +1,197 @@
+package io.emberline.transports.internal.kafka;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.emberline.transports.Envelope;
+import io.emberline.transports.internal.outlet.BadSetting;
+import io.emberline.transports.internal.send.Outcome;
+import io.emberline.transports.internal.send.Outcome.Kind;
+import io.emberline.transports.internal.send.Sender;
+import io.emberline.transports.plugins.Plugins;
+import io.emberline.transports.settings.Settings;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+
+/** Produces events to a topic; one counts as sent only when the broker has acknowledged it. */
+public final class KafkaSender implements Sender {
+  private static final int WIDTH = 200;
+
+  private final KafkaApi kafka;
+  private final String topic;
+  private final @Nullable String fixedKey;
+  private final Map<String, Object> config;
+  private @Nullable Object producer;
+
+  /** Must be called on the thread that sends, whose context class loader it sets for the client. */
+  public KafkaSender(Settings transport) {
+    ClassLoader loader = Plugins.classPath();
+    Thread.currentThread().setContextClassLoader(loader);
+    try {
+      kafka = new KafkaApi(loader);
+    } catch (ReflectiveOperationException e) {
+      throw new IllegalStateException("this version of kafka-clients is not supported", e);
+    }
+    topic = topic(transport);
+    fixedKey = transport.text("messageKey").or(() -> transport.text("localServerId")).orElse(null);
+    config = ProducerSettings.of(transport.at("properties"), kafka.configNames());
+    try {
+      producer = kafka.newProducer(config);
+    } catch (RuntimeException e) {
+      // A name that does not resolve is an outage, not a bad setting.
+      if (!BadSetting.explain(e).contains("No resolvable bootstrap")) {
+        throw new BadSetting(transport.name("properties") + " are not accepted: " + explain(e));
+      }
+    }
+  }
+
+  /** Checks what can be checked at once, and names the destination. */
+  public static String destination(Settings transport) {
+    if (!KafkaApi.isVisibleTo(Plugins.classPath())) {
+      throw new BadSetting(
+          transport.name("type")
+              + " is 'kafka', but kafka-clients is not on the class path:"
+              + " add org.apache.kafka:kafka-clients with --packages or --jars");
+    }
+    BadSetting.require(transport, "properties.bootstrap.servers", "host:port of a broker");
+    String servers = ProducerSettings.servers(transport.at("properties"));
+    return "the Kafka topic " + topic(transport) + " at " + servers;
+  }
+
+  /** Returns what must be equal for one application to send the events of another. */
+  public static List<Object> identity(Settings transport) {
+    Settings properties = transport.at("properties");
+    return List.of(
+        topic(transport),
+        ProducerSettings.servers(properties),
+        properties.at("sasl").canonical(),
+        properties.at("ssl.keystore").canonical());
+  }
+
+  private static String topic(Settings transport) {
+    String expected = "a topic's name, of letters, digits, '.', '_' and '-'";
+    String topic = BadSetting.require(transport, "topicName", expected);
+    if (!topic.matches("[\\w.-]{1,249}")) {
+      throw new BadSetting(transport, "topicName", expected);
+    }
+    return topic;
+  }
+
+  @Override
+  public int width() {
+    return WIDTH;
+  }
+
+  @Override
+  public boolean keepsOrder() {
+    return true;
+  }
+
+  @Override
+  public List<Outcome> send(List<Envelope> events) throws InterruptedException {
+    if (producer == null) {
+      producer = kafka.newProducer(config);
+    }
+    AtomicBoolean broken = new AtomicBoolean();
+    List<Outcome> outcomes = new ArrayList<>();
+    try {
+      for (Future<?> receipt : produce(producer, events, broken)) {
+        try {
+          receipt.get();
+          outcomes.add(Outcome.ACCEPTED);
+        } catch (ExecutionException e) {
+          Throwable cause = e.getCause() == null ? e : e.getCause();
+          outcomes.add(Outcome.of(kind(cause), explain(cause)));
+        }
+      }
+    } finally {
+      if (broken.get()) {
+        close();
+      }
+    }
+    return outcomes;
+  }
+
+  /** Hands over events until one fails, so that none can pass an earlier one. */
+  private List<Future<?>> produce(Object current, List<Envelope> events, AtomicBoolean broken) {
+    Thread caller = Thread.currentThread();
+    AtomicBoolean failed = new AtomicBoolean();
+    List<Future<?>> receipts = new ArrayList<>();
+    try {
+      for (int i = 0; i < events.size() && !failed.get(); i++) {
+        Envelope event = events.get(i);
+        Object key = serializable("key", key(event).getBytes(UTF_8));
+        receipts.add(
+            kafka.send(
+                current,
+                topic,
+                key,
+                serializable("value", event.json()),
+                failure -> {
+                  if (kind(failure) != Kind.REFUSED) {
+                    failed.set(true);
+                    // On the client's own thread, closing is the way to stop what is queued.
+                    if (!Thread.currentThread().equals(caller) && !broken.getAndSet(true)) {
+                      kafka.close(current, Duration.ZERO);
+                    }
+                  }
+                }));
+      }
+    } catch (RuntimeException e) {
+      if (receipts.isEmpty()) {
+        broken.set(true);
+        throw e;
+      }
+    }
+    return receipts;
+  }
+
+  private String key(Envelope event) {
+    return fixedKey != null
+        ? fixedKey
+        : "run:" + event.rootJobNamespace() + "/" + event.rootJobName();
+  }
+
+  private Object serializable(String part, byte[] utf8) {
+    boolean raw = String.valueOf(config.get(part + ".serializer")).endsWith(".ByteArraySerializer");
+    return raw ? utf8 : new String(utf8, UTF_8);
+  }
+
+  private static Kind kind(Throwable failure) {
+    if (KafkaApi.isA(
+        failure,
+        "RecordTooLargeException",
+        "RecordBatchTooLargeException",
+        "InvalidRecordException")) {
+      return Kind.REFUSED;
+    }
+    boolean setUp =
+        KafkaApi.isA(
+            failure, "AuthenticationException", "AuthorizationException", "InvalidTopicException");
+    return setUp ? Kind.MISCONFIGURED : Kind.UNAVAILABLE;
+  }
+
+  /** The JAAS parser quotes the word at which it stopped, which may be part of a password. */
+  private static String explain(Throwable failure) {
+    return BadSetting.explain(failure).replaceAll("(for key|control flag) '.*", "$1 '***'");
+  }
+
+  @Override
+  public void close() {
+    Object current = producer;
+    producer = null;
+    if (current != null) {
+      // An interrupted thread would make the client log an error; nothing is left to flush.
+      boolean interrupted = Thread.interrupted();
+      kafka.close(current, Duration.ZERO);
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
+    }
+  }
+}

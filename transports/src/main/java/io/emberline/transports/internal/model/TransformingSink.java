@@ -1,0 +1,76 @@
+package io.emberline.transports.internal.model;
+
+import io.emberline.transports.Envelope;
+import io.emberline.transports.internal.outlet.BadSetting;
+import io.emberline.transports.internal.outlet.Deadline;
+import io.emberline.transports.internal.outlet.Ledger;
+import io.emberline.transports.internal.outlet.Sink;
+import io.emberline.transports.plugins.Plugins;
+import io.emberline.transports.settings.Settings;
+import io.openlineage.client.OpenLineage;
+import io.openlineage.client.transports.EventTransformer;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+
+/** Passes events through the user's transformer, once, before they are queued or spooled. */
+public final class TransformingSink implements Sink {
+  private final EventModel model = new EventModel();
+  private final EventTransformer transformer;
+  private final Sink next;
+  private final Consumer<Envelope> failed;
+  private final Ledger ledger;
+
+  public TransformingSink(
+      Settings transport, Supplier<Sink> next, Consumer<Envelope> failed, Ledger ledger) {
+    this.failed = failed;
+    this.transformer = transformer(transport);
+    this.next = next.get();
+    this.ledger = ledger;
+  }
+
+  private static EventTransformer transformer(Settings transport) {
+    String expected = "the name of an EventTransformer class";
+    String className = BadSetting.require(transport, "transformerClass", expected);
+    EventTransformer transformer;
+    try {
+      transformer = Plugins.instantiate(className, EventTransformer.class);
+    } catch (IllegalArgumentException e) {
+      throw new BadSetting(transport, "transformerClass", expected + " (" + e.getMessage() + ")");
+    }
+    return Plugins.call(
+        transformer,
+        () -> {
+          transformer.initialize(new LinkedHashMap<>(transport.map("transformerProperties")));
+          return transformer;
+        });
+  }
+
+  @Override
+  public void write(List<Envelope> events) {
+    List<Envelope> transformed = new ArrayList<>();
+    for (Envelope envelope : events) {
+      try {
+        OpenLineage.RunEvent event = model.parse(envelope);
+        OpenLineage.RunEvent result = Plugins.call(transformer, () -> transformer.transform(event));
+        if (result != null) {
+          transformed.add(model.serialise(result));
+        }
+      } catch (Exception | LinkageError e) {
+        // Not passed on as it is: the transformer may be there to remove something.
+        failed.accept(envelope);
+        String name = transformer.getClass().getName();
+        ledger.warn(
+            name, "Dropped a lineage event because " + name + " failed: " + BadSetting.explain(e));
+      }
+    }
+    next.write(transformed);
+  }
+
+  @Override
+  public void close(Deadline deadline) {
+    next.close(deadline);
+  }
+}

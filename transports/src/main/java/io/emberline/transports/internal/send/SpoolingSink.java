@@ -1,0 +1,144 @@
+package io.emberline.transports.internal.send;
+
+import io.emberline.transports.Envelope;
+import io.emberline.transports.internal.outlet.BadSetting;
+import io.emberline.transports.internal.outlet.Daemons;
+import io.emberline.transports.internal.outlet.Deadline;
+import io.emberline.transports.internal.outlet.Ledger;
+import io.emberline.transports.internal.outlet.Sink;
+import io.emberline.transports.internal.spool.Backlog;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Writes events to the spool, from which a thread of its own sends them. */
+public final class SpoolingSink implements Sink {
+  private static final Duration ADOPTION_INTERVAL = Duration.ofMinutes(1);
+  private static final Duration TIME_TO_STOP = Duration.ofMillis(300);
+
+  private final String destination;
+  private final Backlog backlog;
+  private final Ledger ledger;
+  private final Semaphore news = new Semaphore(0);
+  private final Thread thread;
+  private volatile @Nullable Courier courier;
+  private volatile boolean closing;
+  private volatile boolean stopped;
+
+  private SpoolingSink(
+      String destination,
+      Supplier<Sender> opener,
+      Sender fallback,
+      Backlog backlog,
+      Ledger ledger) {
+    this.destination = destination;
+    this.backlog = backlog;
+    this.ledger = ledger;
+    this.thread = Daemons.create("sender", () -> run(opener, fallback));
+  }
+
+  /** Opens the sender on the new thread, so that events are spooled however long that takes. */
+  public static Sink start(
+      String destination,
+      Supplier<Sender> opener,
+      Sender fallback,
+      Backlog backlog,
+      Ledger ledger) {
+    SpoolingSink sink = new SpoolingSink(destination, opener, fallback, backlog, ledger);
+    sink.thread.start();
+    return sink;
+  }
+
+  @Override
+  public void write(List<Envelope> events) {
+    for (Envelope event : events) {
+      backlog.add(event);
+      wake();
+    }
+  }
+
+  @Override
+  public void close(Deadline deadline) {
+    closing = true;
+    wake();
+    if (!deadline.join(thread)) {
+      stopped = true;
+      thread.interrupt();
+      Deadline.after(TIME_TO_STOP).join(thread);
+    }
+    int left = backlog.close();
+    if (left > 0) {
+      Courier last = courier;
+      String reason =
+          last == null || last.lastFailure().isEmpty() ? "out of time" : last.lastFailure();
+      ledger.warn(
+          left
+              + " lineage event(s) were not delivered to "
+              + destination
+              + " ("
+              + reason
+              + "). They stay in the spool "
+              + backlog
+              + " for the next application with this destination, or for 'resend'");
+    }
+  }
+
+  private void wake() {
+    if (news.availablePermits() == 0) {
+      news.release();
+    }
+  }
+
+  private void run(Supplier<Sender> opener, Sender fallback) {
+    Sender sender = fallback;
+    boolean opened = false;
+    try {
+      sender = opener.get();
+      opened = true;
+    } catch (Throwable e) {
+      if (stopped) {
+        return;
+      }
+      ledger.warnOfFallback(destination, e);
+    }
+    try {
+      try {
+        deliver(new Courier(destination, sender, ledger), opened);
+      } finally {
+        sender.close();
+      }
+    } catch (Throwable e) { // Spark may answer an uncaught exception by ending the JVM
+      if (!stopped) {
+        ledger.warn("Sending to " + destination + " has stopped: " + BadSetting.explain(e));
+      }
+    }
+  }
+
+  private void deliver(Courier sending, boolean adopts) throws InterruptedException {
+    courier = sending;
+    Deadline nextAdoption = Deadline.after(Duration.ZERO);
+    while (!stopped) {
+      if (nextAdoption.remainingMillis() == 0) {
+        int found = adopts ? backlog.adopt() : 0;
+        if (found > 0) {
+          ledger.inform("Sending " + found + " lineage event(s) left in the spool " + backlog);
+        }
+        nextAdoption = Deadline.after(ADOPTION_INTERVAL);
+      }
+      news.drainPermits();
+      if (closing) {
+        sending.hurry();
+        if (backlog.isEmpty() || sending.isHopeless()) {
+          return;
+        }
+      }
+      long wait = Math.min(sending.step(backlog), nextAdoption.remainingMillis());
+      if (wait > 0 && news.tryAcquire(wait, TimeUnit.MILLISECONDS)) {
+        news.drainPermits();
+      }
+    }
+  }
+}

@@ -1,0 +1,43 @@
+package io.emberline.transports.internal.spool;
+
+import io.emberline.transports.Envelope;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+
+/** A fixed set of events in memory, for a caller that waits until they are sent. */
+public final class Batch implements Pending {
+  private final Map<Parcel, Envelope> waiting = new LinkedHashMap<>();
+  private final List<Envelope> refused = new ArrayList<>();
+
+  public Batch(List<Envelope> events) {
+    events.forEach(event -> waiting.put(Parcel.inMemory(0, event, event.json().length), event));
+  }
+
+  public Collection<Envelope> waiting() {
+    return waiting.values();
+  }
+
+  public List<Envelope> refused() {
+    return refused;
+  }
+
+  @Override
+  public List<Parcel> choose(Function<Collection<Parcel>, List<Parcel>> chooser) {
+    return chooser.apply(waiting.keySet());
+  }
+
+  @Override
+  public boolean remove(Parcel parcel) {
+    return waiting.remove(parcel) != null;
+  }
+
+  @Override
+  public String setAside(Envelope event) {
+    refused.add(event);
+    return "the others go on";
+  }
+}

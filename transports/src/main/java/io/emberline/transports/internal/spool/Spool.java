@@ -1,0 +1,237 @@
+package io.emberline.transports.internal.spool;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+
+import io.emberline.transports.Envelope;
+import io.emberline.transports.settings.Settings;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.attribute.UserPrincipal;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** The spool's directory, which drivers share by claiming the folders in it. */
+public final class Spool {
+  private static final Pattern FOLDER = Pattern.compile("v1-(\\p{XDigit}+)-(\\d{1,18}|refused)");
+  private static final String USER = System.getProperty("user.name", "").replaceAll("\\W", "_");
+  private static final AtomicLong LAST_NUMBER = new AtomicLong();
+
+  /** Writes a whole file; a test's disk can be full. */
+  public interface Disk {
+    void write(Path file, byte[] bytes) throws IOException;
+  }
+
+  private final File directory;
+  private final Disk disk;
+  private @Nullable UserPrincipal self;
+
+  public Spool(File directory, Disk disk) {
+    this.directory = directory.getAbsoluteFile();
+    this.disk = disk;
+  }
+
+  public Spool(File directory) {
+    this(directory, OwnerOnly::write);
+  }
+
+  /** Returns the directory that the settings name, or the user's own temporary one. */
+  public static File directory(Settings settings) {
+    return settings
+        .text("emberline.spool.dir")
+        .map(dir -> dir.replaceFirst("(?i)^file:", ""))
+        .map(dir -> dir.startsWith("~/") ? System.getProperty("user.home") + dir.substring(1) : dir)
+        .map(File::new)
+        .orElseGet(Spool::defaultDirectory);
+  }
+
+  private static File defaultDirectory() {
+    return new File(System.getProperty("java.io.tmpdir"), "emberline-spool-" + USER);
+  }
+
+  /** Digests an address and its credentials into a name that gives neither away. */
+  public static String fingerprint(String identity) {
+    try {
+      byte[] digest = MessageDigest.getInstance("SHA-256").digest(identity.getBytes(UTF_8));
+      StringBuilder hex = new StringBuilder();
+      for (int i = 0; i < 8; i++) {
+        hex.append(Integer.toHexString(0x100 | (digest[i] & 0xFF)), 1, 3);
+      }
+      return hex.toString();
+    } catch (NoSuchAlgorithmException e) {
+      throw new IllegalStateException("Every JVM has SHA-256", e);
+    }
+  }
+
+  /** Creates and claims an empty folder. */
+  Folder create(String destination) throws IOException {
+    Path root = root();
+    while (true) {
+      long number = nextNumber();
+      Path path = root.resolve("v1-" + destination + "-" + number);
+      // Claimed before it exists, so that nobody can take it for abandoned.
+      Claim claim = Files.exists(path) ? null : Claim.tryAcquire(lockFile(root), number);
+      if (claim != null) {
+        try {
+          Files.createDirectory(path, OwnerOnly.folder(path));
+          return new Folder(path, destination, claim);
+        } catch (IOException e) {
+          claim.release();
+          throw e;
+        }
+      }
+    }
+  }
+
+  /**
+   * Claims the folders whose applications have ended, oldest first, and reports each folder that is
+   * in use to {@code busy}.
+   */
+  public List<Folder> adopt(Predicate<String> destinations, Runnable busy) throws IOException {
+    Map<Long, Path> byAge = new TreeMap<>();
+    for (Path path : list(destinations, false)) {
+      byAge.put(Long.valueOf(part(path, 2)), path);
+    }
+    List<Folder> adopted = new ArrayList<>();
+    try {
+      for (Map.Entry<Long, Path> folder : byAge.entrySet()) {
+        Path path = folder.getValue();
+        Claim claim = Claim.tryAcquire(lockFile(root()), folder.getKey());
+        if (claim == null) {
+          busy.run();
+        } else {
+          adopted.add(new Folder(path, part(path, 1), claim));
+        }
+      }
+    } catch (IOException e) {
+      adopted.forEach(Folder::release);
+      throw e;
+    }
+    return adopted;
+  }
+
+  /** Returns the folders of events that were set aside, which nobody claims. */
+  public List<Folder> setAside(Predicate<String> destinations) throws IOException {
+    List<Folder> folders = new ArrayList<>();
+    for (Path path : list(destinations, true)) {
+      folders.add(new Folder(path, part(path, 1), null));
+    }
+    return folders;
+  }
+
+  /** Copies an event of a folder to those set aside for the same destination. */
+  public Parcel setAside(Envelope event, Folder from) throws IOException {
+    return setAside(event, from.destination);
+  }
+
+  Parcel setAside(Envelope event, String destination) throws IOException {
+    Folder aside = new Folder(root().resolve("v1-" + destination + "-refused"), destination, null);
+    byte[] record = Record.encode(event);
+    Parcel parcel = Parcel.inMemory(nextNumber(), event, record.length);
+    store(parcel, record, aside);
+    return parcel;
+  }
+
+  /** Writes a parcel's record, and leaves no part of it behind on failure. */
+  void store(Parcel parcel, byte[] record, Folder folder) throws IOException {
+    Path file = parcel.fileIn(folder);
+    try {
+      try {
+        disk.write(file, record);
+      } catch (NoSuchFileException newOrCleanedAway) {
+        root();
+        Files.createDirectories(folder.path, OwnerOnly.folder(folder.path));
+        disk.write(file, record);
+      }
+    } catch (IOException e) {
+      file.toFile().delete();
+      throw e;
+    }
+    parcel.movedTo(folder);
+  }
+
+  private List<Path> list(Predicate<String> destinations, boolean setAside) throws IOException {
+    List<Path> found = new ArrayList<>();
+    if (!directory.exists()) {
+      return found;
+    }
+    try (DirectoryStream<Path> paths = Files.newDirectoryStream(root())) {
+      for (Path path : paths) {
+        Matcher name = FOLDER.matcher(path.getFileName().toString());
+        if (name.matches()
+            && destinations.test(name.group(1))
+            && name.group(2).equals("refused") == setAside
+            && Files.isDirectory(path, NOFOLLOW_LINKS)
+            && isOwn(path)) {
+          found.add(path);
+        }
+      }
+    }
+    return found;
+  }
+
+  private Path root() throws IOException {
+    Path path;
+    try {
+      path = directory.toPath();
+    } catch (InvalidPathException e) {
+      throw new IOException(e);
+    }
+    if (!Files.isDirectory(path)) {
+      Files.createDirectories(path, OwnerOnly.folder(path));
+    }
+    if (self == null) {
+      // A container's user may have no name, so ask the file system who we are.
+      Path probe = Files.createTempFile(path, "probe", "");
+      self = Files.getOwner(probe);
+      Files.delete(probe);
+    }
+    if (directory.equals(defaultDirectory().getAbsoluteFile()) && !isOwn(path)) {
+      throw new IOException(path + " belongs to another user");
+    }
+    return path.toRealPath();
+  }
+
+  /** Another user's records must not go out under our credentials. */
+  private boolean isOwn(Path path) throws IOException {
+    try {
+      return Files.getOwner(path, NOFOLLOW_LINKS).equals(self);
+    } catch (NoSuchFileException justRemoved) {
+      return false;
+    }
+  }
+
+  private static Path lockFile(Path root) {
+    return root.resolve("lock-" + USER);
+  }
+
+  private static String part(Path folder, int index) {
+    return folder.getFileName().toString().split("-", -1)[index];
+  }
+
+  /** Returns the time in milliseconds and three random digits, rising within this process. */
+  private static long nextNumber() {
+    long now = System.currentTimeMillis() * 1000 + ThreadLocalRandom.current().nextInt(1000);
+    return LAST_NUMBER.updateAndGet(last -> Math.max(last + 1, now));
+  }
+
+  @Override
+  public String toString() {
+    return directory.toString();
+  }
+}

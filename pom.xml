@@ -20,6 +20,7 @@
     <module>facets</module>
     <module>transports</module>
     <module>agent</module>
+    <module>cli</module>
   </modules>
 
   <properties>

@@ -1,0 +1,75 @@
+package io.emberline.cli.input;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
+import java.time.format.DateTimeFormatter;
+import java.time.temporal.TemporalAccessor;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** Tells OpenLineage events from other JSON, and sound ones from broken ones. */
+final class EventShape {
+  private static final Set<String> TYPES =
+      Set.of("START", "RUNNING", "COMPLETE", "ABORT", "FAIL", "OTHER");
+  private static final int LAST_YEAR = 9999;
+
+  private EventShape() {}
+
+  /** Other logs have an eventTime or an eventType too, so one of them is not enough. */
+  static boolean isMeantAsEvent(JsonNode json) {
+    boolean hasSubject = json.has("run") || json.has("job") || json.has("schemaURL");
+    return TYPES.contains(json.path("eventType").asText())
+        || (hasSubject && (json.has("eventTime") || json.has("eventType")));
+  }
+
+  static Optional<String> fault(JsonNode json) {
+    boolean ofRun = json.hasNonNull("run") || json.hasNonNull("eventType");
+    if (ofRun && !json.at("/run/runId").isTextual()) {
+      return Optional.of("run.runId is missing");
+    }
+    if (json.hasNonNull("eventType") && !TYPES.contains(json.path("eventType").asText())) {
+      return Optional.of("eventType is none of START, RUNNING, COMPLETE, ABORT, FAIL and OTHER");
+    }
+    if (!isNamed(json.path("job")) && (ofRun || !isNamed(json.path("dataset")))) {
+      return Optional.of("the job lacks its namespace or name");
+    }
+    for (String side : List.of("inputs", "outputs")) {
+      if (json.hasNonNull(side) && !json.path(side).isArray()) {
+        return Optional.of(side + " is not a list");
+      }
+      for (JsonNode dataset : json.path(side)) {
+        if (!isNamed(dataset)) {
+          return Optional.of("one of its " + side + " lacks its namespace or name");
+        }
+      }
+    }
+    return Optional.empty();
+  }
+
+  /** A time without a zone is taken as UTC. */
+  static Optional<Instant> time(JsonNode json) {
+    try {
+      TemporalAccessor parsed =
+          DateTimeFormatter.ISO_DATE_TIME.parseBest(
+              json.path("eventTime").asText(), ZonedDateTime::from, LocalDateTime::from);
+      ZonedDateTime time =
+          parsed instanceof ZonedDateTime
+              ? (ZonedDateTime) parsed
+              : LocalDateTime.from(parsed).atZone(ZoneOffset.UTC);
+      return Math.abs(time.getYear()) > LAST_YEAR
+          ? Optional.empty()
+          : Optional.of(time.toInstant());
+    } catch (DateTimeException e) {
+      return Optional.empty();
+    }
+  }
+
+  private static boolean isNamed(JsonNode node) {
+    return node.path("namespace").isTextual() && node.path("name").isTextual();
+  }
+}

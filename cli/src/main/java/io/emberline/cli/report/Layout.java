@@ -1,0 +1,119 @@
+package io.emberline.cli.report;
+
+import com.google.common.util.concurrent.Futures;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.FutureTask;
+import org.eclipse.elk.alg.layered.LayeredLayoutProvider;
+import org.eclipse.elk.alg.layered.options.GreedySwitchType;
+import org.eclipse.elk.alg.layered.options.LayeredMetaDataProvider;
+import org.eclipse.elk.alg.layered.options.LayeredOptions;
+import org.eclipse.elk.alg.layered.options.NodePlacementStrategy;
+import org.eclipse.elk.core.data.LayoutMetaDataService;
+import org.eclipse.elk.core.options.Direction;
+import org.eclipse.elk.core.options.EdgeRouting;
+import org.eclipse.elk.core.util.NullElkProgressMonitor;
+import org.eclipse.elk.graph.ElkBendPoint;
+import org.eclipse.elk.graph.ElkEdge;
+import org.eclipse.elk.graph.ElkEdgeSection;
+import org.eclipse.elk.graph.ElkLabel;
+import org.eclipse.elk.graph.ElkNode;
+import org.eclipse.elk.graph.util.ElkGraphUtil;
+
+/** Places a graph from left to right with the Eclipse Layout Kernel, so the page need not. */
+final class Layout {
+  /** Nodes plus edges. Past this, layout takes minutes and the picture tells nothing. */
+  private static final int MOST_ELEMENTS = 3_000;
+
+  private static final int MOST_ELEMENTS_FOR_CARE = 1_200;
+
+  /** The kernel recurses along the longest chain. */
+  private static final long STACK_BYTES = 256L << 20;
+
+  static {
+    LayoutMetaDataService.getInstance()
+        .registerLayoutMetaDataProviders(new LayeredMetaDataProvider());
+  }
+
+  private Layout() {}
+
+  /** Returns false, and leaves the graph as it is, if it is too large. */
+  static boolean arrange(Graph graph) {
+    int elements = graph.nodes().size() + graph.edges().size();
+    if (elements > MOST_ELEMENTS) {
+      return false;
+    }
+    FutureTask<Graph> task = new FutureTask<>(() -> place(graph, newRoot(elements)), graph);
+    Thread thread = new Thread(null, task, "emberline-layout", STACK_BYTES);
+    thread.setDaemon(true);
+    thread.start();
+    Futures.getUnchecked(task);
+    return true;
+  }
+
+  private static ElkNode newRoot(int elements) {
+    ElkNode root = ElkGraphUtil.createGraph();
+    root.setProperty(LayeredOptions.DIRECTION, Direction.RIGHT);
+    root.setProperty(LayeredOptions.EDGE_ROUTING, EdgeRouting.ORTHOGONAL);
+    root.setProperty(LayeredOptions.SPACING_NODE_NODE, 22.0);
+    root.setProperty(LayeredOptions.SPACING_NODE_NODE_BETWEEN_LAYERS, 14.0);
+    root.setProperty(LayeredOptions.SPACING_EDGE_NODE_BETWEEN_LAYERS, 12.0);
+    root.setProperty(LayeredOptions.SPACING_EDGE_EDGE_BETWEEN_LAYERS, 6.0);
+    root.setProperty(LayeredOptions.SPACING_COMPONENT_COMPONENT, 30.0);
+    root.setProperty(LayeredOptions.ASPECT_RATIO, 1.6);
+    if (elements > MOST_ELEMENTS_FOR_CARE) {
+      root.setProperty(LayeredOptions.THOROUGHNESS, 1);
+      root.setProperty(
+          LayeredOptions.CROSSING_MINIMIZATION_GREEDY_SWITCH_TYPE, GreedySwitchType.OFF);
+    } else {
+      // Slower than the default, but its edges are far shorter.
+      root.setProperty(
+          LayeredOptions.NODE_PLACEMENT_STRATEGY, NodePlacementStrategy.NETWORK_SIMPLEX);
+    }
+    return root;
+  }
+
+  private static void place(Graph graph, ElkNode root) {
+    List<ElkNode> boxes = new ArrayList<>();
+    for (Node node : graph.nodes()) {
+      ElkNode box = ElkGraphUtil.createNode(root);
+      box.setDimensions(node.width(), Node.HEIGHT);
+      boxes.add(box);
+    }
+    Map<Edge, ElkEdge> lines = new LinkedHashMap<>();
+    for (Edge edge : graph.edges()) {
+      ElkEdge line =
+          ElkGraphUtil.createSimpleEdge(boxes.get(edge.from.index), boxes.get(edge.to.index));
+      if (edge.labelWidth() > 0) {
+        ElkLabel label = ElkGraphUtil.createLabel("counts", line);
+        label.setDimensions(edge.labelWidth(), Edge.LABEL_HEIGHT);
+        label.setProperty(LayeredOptions.EDGE_LABELS_INLINE, true);
+      }
+      lines.put(edge, line);
+    }
+    new LayeredLayoutProvider().layout(root, new NullElkProgressMonitor());
+    for (Node node : graph.nodes()) {
+      node.x = boxes.get(node.index).getX();
+      node.y = boxes.get(node.index).getY();
+    }
+    lines.forEach(Layout::copyRoute);
+    graph.width = root.getWidth();
+    graph.height = root.getHeight();
+  }
+
+  private static void copyRoute(Edge edge, ElkEdge line) {
+    for (ElkEdgeSection section : line.getSections()) {
+      edge.route.addAll(List.of(section.getStartX(), section.getStartY()));
+      for (ElkBendPoint bend : section.getBendPoints()) {
+        edge.route.addAll(List.of(bend.getX(), bend.getY()));
+      }
+      edge.route.addAll(List.of(section.getEndX(), section.getEndY()));
+    }
+    for (ElkLabel label : line.getLabels()) {
+      edge.labelX = label.getX() + label.getWidth() / 2;
+      edge.labelY = label.getY() + label.getHeight() / 2;
+    }
+  }
+}

@@ -1,0 +1,144 @@
+package io.emberline.cli;
+
+import static io.emberline.cli.Sample.action;
+import static io.emberline.cli.Sample.log;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class CompareTest {
+  @TempDir Path folder;
+
+  @Test
+  void showsRowsBytesTimeAndSchema() throws IOException {
+    Invocation compare =
+        compare(
+            log(
+                action("START", "a", 0),
+                action("COMPLETE", "a", 10)
+                    .writes("/out", 1000, 2048)
+                    .columns("id", "integer", "note", "string")),
+            log(
+                action("START", "a", 0),
+                action("COMPLETE", "a", 15)
+                    .writes("/out", 250, 2048)
+                    .columns("id", "long", "day", "date")));
+
+    assertThat(compare.out().lines())
+        .containsExactly(
+            "/out",
+            "  rows            1,000 -> 250            -75.0%",
+            "  bytes         2.0 KiB -> 2.0 KiB        same",
+            "  time           10.0 s -> 15.0 s         +50.0%",
+            "  schema  changed id (integer -> long)",
+            "          added day (date)",
+            "          removed note (string)",
+            "",
+            "Compared 1 output.");
+    assertThat(compare.exitCode()).isZero();
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "1000, 500, 50%, 0",
+    "1000, 499, 50%, 1",
+    "1000, 499, 50, 1",
+    "1000, 999, 0%, 1",
+    "1000, 995, 0.5%, 0",
+    "1000, 0, 100%, 0",
+    "1000, 9000, 0%, 0",
+    "0, 0, 0%, 0",
+    "9007199254740993, 9007199254740992, 0%, 1"
+  })
+  void failsOnlyOnALargerDrop(long before, long after, String limit, int exit) throws IOException {
+    assertThat(compare(wrote(before), wrote(after), "--max-row-drop", limit).exitCode())
+        .isEqualTo(exit);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"half", "-5%", "101%", "0.5"})
+  void refusesAnUnclearLimit(String limit) throws IOException {
+    Invocation compare = compare(wrote(1), wrote(1), "--max-row-drop=" + limit);
+
+    assertThat(compare.err()).contains("'" + limit + "' is ");
+    assertThat(compare.exitCode()).isEqualTo(2);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"FAIL, ended in FAIL", "ABORT, ended in ABORT", "RUNNING, has no ending"})
+  void anUncommittedWriteIsAMissingOutput(String type, String why) throws IOException {
+    Invocation compare =
+        compare(wrote(10), log(action(type, "a", 1).writes("/out", 10)), "--max-row-drop=100%");
+
+    assertThat(compare.out()).contains("MISSING", why, "FAILED  /out is missing");
+    assertThat(compare.exitCode()).isEqualTo(1);
+  }
+
+  @Test
+  void doesNotTakeUnmeasuredRowsForNone() throws IOException {
+    Invocation compare = compare(wrote(10), wrote(), "--max-row-drop=50%");
+
+    assertThat(compare.out())
+        .contains("10 -> -", "NOT CHECKED  /out: its rows were not measured in the new log");
+    assertThat(compare.exitCode()).isZero();
+  }
+
+  @Test
+  void appendsAddUpAndAnOverwriteStartsAnew() throws IOException {
+    String appends =
+        log(
+            action("COMPLETE", "create", 1).writes("/out").lifecycle("CREATE"),
+            action("COMPLETE", "a", 2).writes("/out", 60),
+            action("COMPLETE", "b", 3).writes("/out", 40));
+    String overwriteFirstInFile =
+        log(action("COMPLETE", "c", 4).writes("/out", 7).lifecycle("OVERWRITE")) + appends;
+
+    assertThat(compare(appends, overwriteFirstInFile).out()).contains(" 100 -> 7 ");
+  }
+
+  @Test
+  void countsOnceAWriteThatOpenLineageSparkReportsInTwoRuns() {
+    String log = "src/test/resources/openlineage-spark.log";
+
+    assertThat(Invocation.of("compare", log, log).out()).contains("1,250 -> 1,250");
+  }
+
+  @Test
+  void masksDatesInNames() throws IOException {
+    String monday = log(action("COMPLETE", "a", 1).writes("/out/2026-03-02", 10));
+    String tuesday = monday.replace("03-02", "03-03");
+
+    assertThat(compare(monday, tuesday, "--max-row-drop=0%").out()).contains("MISSING", "NEW");
+    assertThat(compare(monday, tuesday, "--max-row-drop=0%", "--mask=\\d+-\\d+-\\d+").out())
+        .contains("/out/*", "PASSED");
+  }
+
+  @Test
+  void aLogWithoutEventsDoesNotPass() throws IOException {
+    Invocation compare = compare(wrote(1), "Killed\n", "--max-row-drop=50%");
+
+    assertThat(compare.err()).contains("no events in", "new.log");
+    assertThat(compare.exitCode()).isEqualTo(2);
+  }
+
+  private static String wrote(long... rows) {
+    return log(action("COMPLETE", "a", 1).writes("/out", rows));
+  }
+
+  private Invocation compare(String before, String after, String... options) throws IOException {
+    List<Object> args = new ArrayList<>(List.of("compare"));
+    args.add(Files.writeString(folder.resolve("old.log"), before));
+    args.add(Files.writeString(folder.resolve("new.log"), after));
+    args.addAll(List.of(options));
+    return Invocation.of(args.toArray());
+  }
+}

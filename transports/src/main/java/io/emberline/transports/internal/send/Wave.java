@@ -35,22 +35,22 @@ final class Wave {
     if (suspects.serverWorks()) {
       int limit =
           sender.keepsOrder() ? SCAN_LIMIT : Math.min(SCAN_LIMIT, pending.size() - SHORT_QUEUE);
-      return due(pending, sender.width(), limit);
+      return due(pending, sender.width(), limit, !sender.keepsOrder());
     }
-    List<Parcel> first = due(pending, 1, 0);
+    List<Parcel> first = due(pending, 1, 0, true);
     if (first.isEmpty() || suspects.failures(first.get(0)) < 2) {
       return first;
     }
     // Only another event can show whether the fault is the server's.
     Parcel probe = first.get(0);
-    for (Parcel other : due(pending, SCAN_LIMIT, SCAN_LIMIT)) {
+    for (Parcel other : due(pending, SCAN_LIMIT, SCAN_LIMIT, true)) {
       probe = suspects.failures(other) < suspects.failures(probe) ? other : probe;
     }
     return List.of(probe);
   }
 
   /** Returns the first event that is due, and more from among the first {@code limit}. */
-  private List<Parcel> due(Collection<Parcel> pending, int width, int limit) {
+  private List<Parcel> due(Collection<Parcel> pending, int width, int limit, boolean onePerRun) {
     List<Parcel> wave = new ArrayList<>();
     Set<UUID> heldBack = new HashSet<>();
     int position = 0;
@@ -71,7 +71,7 @@ final class Wave {
       if (wave.size() == width) {
         break;
       }
-      if (!sender.keepsOrder()) {
+      if (onePerRun) {
         heldBack.add(parcel.runId());
       }
     }

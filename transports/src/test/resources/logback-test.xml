@@ -1,0 +1,6 @@
+<configuration>
+  <!-- No appender: the tests that care attach their own. -->
+  <root level="WARN"/>
+  <logger name="io.emberline" level="DEBUG"/>
+  <logger name="io.openlineage" level="DEBUG"/>
+</configuration>

@@ -135,6 +135,9 @@ public final class Resend {
       throw new NoSuchFileException(folder.toString());
     }
     Spool spool = new Spool(folder.toFile());
+    if (spool.holdsOthersFolders()) {
+      new Ledger(settings).warn(folder + " holds events of another user, who must resend them");
+    }
     Resend resend = new Resend(settings, false);
     List<Folder> folders = new ArrayList<>();
     try {

@@ -59,6 +59,7 @@ class PlugInTest {
         @Override
         public void emit(OpenLineage.RunEvent event) {
           if (config.failures-- > 0) {
+            Thread.currentThread().interrupt();
             throw new IllegalStateException("not yet");
           }
           CALLS.add(event.getEventType().name());

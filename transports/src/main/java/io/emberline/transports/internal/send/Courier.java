@@ -83,7 +83,9 @@ final class Courier {
     }
     try {
       send(chosen, pending);
-    } catch (IOException | RuntimeException | LinkageError | OutOfMemoryError e) {
+    } catch (InterruptedException e) {
+      throw e;
+    } catch (Throwable e) { // a token provider may throw anything
       suspects.serverFailed();
       pause(Outcome.of(Kind.UNAVAILABLE, BadSetting.explain(e)));
     } finally {

@@ -117,7 +117,7 @@ public final class SpoolingSink implements Sink {
     }
   }
 
-  private void deliver(Courier sending, boolean adopts) throws InterruptedException {
+  private void deliver(Courier sending, boolean adopts) {
     courier = sending;
     Deadline nextAdoption = Deadline.after(Duration.ZERO);
     while (!stopped) {
@@ -135,9 +135,11 @@ public final class SpoolingSink implements Sink {
           return;
         }
       }
-      long wait = Math.min(sending.step(backlog), nextAdoption.remainingMillis());
-      if (wait > 0 && news.tryAcquire(wait, TimeUnit.MILLISECONDS)) {
-        news.drainPermits();
+      try {
+        long wait = Math.min(sending.step(backlog), nextAdoption.remainingMillis());
+        news.tryAcquire(wait, TimeUnit.MILLISECONDS);
+      } catch (InterruptedException e) {
+        // Only 'stopped' ends the loop: a plug-in may interrupt its own thread.
       }
     }
   }

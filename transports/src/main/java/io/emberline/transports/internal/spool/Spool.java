@@ -22,7 +22,6 @@ import java.util.TreeMap;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Predicate;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -165,19 +164,37 @@ public final class Spool {
     parcel.movedTo(folder);
   }
 
+  /** Says whether another user has folders here, which only that user can send. */
+  public boolean holdsOthersFolders() throws IOException {
+    for (Path path : folders()) {
+      if (!isOwn(path) && Files.exists(path)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   private List<Path> list(Predicate<String> destinations, boolean setAside) throws IOException {
+    List<Path> found = new ArrayList<>();
+    for (Path path : folders()) {
+      if (destinations.test(part(path, 1))
+          && part(path, 2).equals("refused") == setAside
+          && isOwn(path)) {
+        found.add(path);
+      }
+    }
+    return found;
+  }
+
+  private List<Path> folders() throws IOException {
     List<Path> found = new ArrayList<>();
     if (!directory.exists()) {
       return found;
     }
     try (DirectoryStream<Path> paths = Files.newDirectoryStream(root())) {
       for (Path path : paths) {
-        Matcher name = FOLDER.matcher(path.getFileName().toString());
-        if (name.matches()
-            && destinations.test(name.group(1))
-            && name.group(2).equals("refused") == setAside
-            && Files.isDirectory(path, NOFOLLOW_LINKS)
-            && isOwn(path)) {
+        if (FOLDER.matcher(path.getFileName().toString()).matches()
+            && Files.isDirectory(path, NOFOLLOW_LINKS)) {
           found.add(path);
         }
       }

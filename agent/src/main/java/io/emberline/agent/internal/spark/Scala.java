@@ -30,6 +30,7 @@ public final class Scala {
   }
 
   /** Copies a Scala or Java collection, an Option or an array. Null gives an empty list. */
+  @SuppressWarnings("MixedMutabilityReturnType") // most lists are empty, and callers only read
   public static <T> List<T> list(@Nullable Object items, Class<T> type) {
     if (items instanceof scala.collection.Iterable) {
       scala.collection.Iterator<?> iterator = ((scala.collection.Iterable<?>) items).iterator();

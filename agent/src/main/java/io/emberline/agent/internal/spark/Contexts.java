@@ -1,0 +1,21 @@
+package io.emberline.agent.internal.spark;
+
+import org.apache.spark.SparkContext;
+import org.apache.spark.SparkContext$;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the SparkContext, which Spark does not hand to a listener. */
+public final class Contexts {
+  private Contexts() {}
+
+  /** Returns the running context, or else the one whose constructor is making the listener. */
+  public static @Nullable SparkContext current() {
+    SparkContext active = Scala.orNull(SparkContext$.MODULE$.getActive());
+    if (active != null) {
+      return active;
+    }
+    return Member.field("contextBeingConstructed")
+        .optional(SparkContext$.MODULE$, SparkContext.class)
+        .orElse(null);
+  }
+}

@@ -1,0 +1,40 @@
+package io.emberline.agent.internal.spark;
+
+import java.util.List;
+import java.util.UUID;
+import org.apache.spark.sql.execution.QueryExecution;
+import org.apache.spark.sql.execution.ui.SparkListenerSQLExecutionStart;
+import org.jspecify.annotations.Nullable;
+
+/** Reads what Spark's events and executions say about a query. */
+public final class Executions {
+  private static final Member RUN_ID = Member.method("runId");
+  private static final Member JOB_TAGS =
+      Member.method(SparkListenerSQLExecutionStart.class, "jobTags");
+
+  private Executions() {}
+
+  /**
+   * Whether planning worked. If not, asking for a plan would try it again on the caller's thread.
+   */
+  public static boolean isPlanned(SparkListenerSQLExecutionStart start) {
+    return !start.sparkPlanInfo().nodeName().equals("EMPTY");
+  }
+
+  /** Returns the run id of the streaming query that this execution is a batch of, if it is one. */
+  public static @Nullable UUID streamRunId(QueryExecution execution) {
+    return execution.getClass() == QueryExecution.class
+        ? null
+        : RUN_ID.optional(execution, UUID.class).orElse(null);
+  }
+
+  public static List<String> jobTags(SparkListenerSQLExecutionStart start) {
+    return JOB_TAGS.list(start, String.class);
+  }
+
+  /** Returns the first line of a call site: the method of Spark that the user's code called. */
+  public static String calledMethod(@Nullable String callSite) {
+    int end = callSite == null ? -1 : callSite.indexOf('(');
+    return callSite == null || end < 0 ? "" : callSite.substring(0, end);
+  }
+}

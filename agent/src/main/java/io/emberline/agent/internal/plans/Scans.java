@@ -1,0 +1,140 @@
+package io.emberline.agent.internal.plans;
+
+import io.emberline.agent.internal.spark.Member;
+import io.emberline.agent.internal.spark.Plans;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Set;
+import org.apache.spark.sql.catalyst.plans.QueryPlan;
+import org.apache.spark.sql.execution.BaseSubqueryExec;
+import org.apache.spark.sql.execution.CoalesceExec;
+import org.apache.spark.sql.execution.ReusedSubqueryExec;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.UnionExec;
+import org.apache.spark.sql.execution.adaptive.AdaptiveSparkPlanExec;
+import org.apache.spark.sql.execution.adaptive.QueryStageExec;
+import org.apache.spark.sql.execution.columnar.InMemoryTableScanExec;
+import org.apache.spark.sql.execution.exchange.Exchange;
+import org.apache.spark.sql.execution.exchange.ReusedExchangeExec;
+import org.apache.spark.sql.execution.joins.CartesianProductExec;
+
+/** Finds the scans of a plan that has run, also those that adaptive execution took out of it. */
+public final class Scans {
+  private static final Member SUBQUERIES = Member.method(QueryPlan.class, "subqueries");
+  private static final Member STAGE_CACHE = Member.method("stageCache");
+
+  /** What lies between a scan and the end of its stage. */
+  enum Trait {
+    /** It runs only when the cache is filled. */
+    CACHED,
+    /** It may be skipped when the plan runs again. */
+    REUSABLE,
+    /** The stage's partitions are not the scan's. */
+    REGROUPED,
+    /** Each partition is read once for each partner. */
+    CARTESIAN
+  }
+
+  /** A node, and where it stands. */
+  static final class Placed {
+    final SparkPlan node;
+    private final int traits;
+
+    private Placed(SparkPlan node, int traits) {
+      this.node = node;
+      this.traits = traits;
+    }
+
+    boolean is(Trait trait) {
+      return (traits & bit(trait)) != 0;
+    }
+  }
+
+  private final Deque<Placed> waiting = new ArrayDeque<>();
+  private final Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>());
+  private final List<Placed> leaves = new ArrayList<>();
+
+  private Scans() {}
+
+  static List<Placed> leavesOf(SparkPlan plan) {
+    Scans scans = new Scans();
+    scans.waiting.add(new Placed(plan, 0));
+    while (!scans.waiting.isEmpty()) {
+      Placed next = scans.waiting.pop();
+      if (scans.seen.add(next.node)) {
+        scans.visit(next.node, next.traits);
+      }
+    }
+    return scans.leaves;
+  }
+
+  /** Returns the node that does the work of a plan's root, inside adaptive execution's wrappers. */
+  public static SparkPlan unwrap(SparkPlan plan) {
+    SparkPlan node = plan;
+    while (node instanceof AdaptiveSparkPlanExec || node instanceof QueryStageExec) {
+      node =
+          node instanceof QueryStageExec
+              ? ((QueryStageExec) node).plan()
+              : ((AdaptiveSparkPlanExec) node).executedPlan();
+    }
+    return node;
+  }
+
+  @SuppressWarnings("EnumOrdinal")
+  private static int bit(Trait trait) {
+    return 1 << trait.ordinal();
+  }
+
+  private void visit(SparkPlan node, int traits) {
+    int ofNewStage = (traits & bit(Trait.CACHED)) | bit(Trait.REUSABLE);
+    if (node instanceof AdaptiveSparkPlanExec) {
+      AdaptiveSparkPlanExec adaptive = (AdaptiveSparkPlanExec) node;
+      push(adaptive.executedPlan(), traits);
+      if (seen.add(adaptive.context())) {
+        for (Object entry : STAGE_CACHE.list(adaptive.context(), Object.class)) {
+          waiting.addLast(new Placed((SparkPlan) ((scala.Tuple2<?, ?>) entry)._2(), ofNewStage));
+        }
+      }
+    } else if (node instanceof QueryStageExec) {
+      push(((QueryStageExec) node).plan(), traits);
+    } else if (node instanceof ReusedExchangeExec) {
+      push(((ReusedExchangeExec) node).child(), traits);
+    } else if (node instanceof ReusedSubqueryExec) {
+      push(((ReusedSubqueryExec) node).child(), traits);
+    } else if (node instanceof InMemoryTableScanExec) {
+      push(
+          ((InMemoryTableScanExec) node).relation().cachedPlan(),
+          bit(Trait.CACHED) | bit(Trait.REGROUPED));
+    } else {
+      for (SparkPlan subquery : SUBQUERIES.list(node, SparkPlan.class)) {
+        waiting.addLast(new Placed(subquery, ofNewStage));
+      }
+      boolean endsStage = node instanceof Exchange || node instanceof BaseSubqueryExec;
+      visitChildren(node, endsStage ? ofNewStage : traits);
+    }
+  }
+
+  private void visitChildren(SparkPlan node, int traits) {
+    List<SparkPlan> children = Plans.children(node);
+    if (children.isEmpty()) {
+      leaves.add(new Placed(node, traits));
+    }
+    int below = traits;
+    if (node instanceof CartesianProductExec) {
+      below |= bit(Trait.CARTESIAN);
+    } else if (node instanceof UnionExec || node instanceof CoalesceExec) {
+      below |= bit(Trait.REGROUPED);
+    }
+    for (int i = children.size() - 1; i >= 0; i--) {
+      push(children.get(i), below);
+    }
+  }
+
+  private void push(SparkPlan node, int traits) {
+    waiting.push(new Placed(node, traits));
+  }
+}

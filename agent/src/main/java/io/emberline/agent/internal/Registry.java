@@ -1,0 +1,40 @@
+package io.emberline.agent.internal;
+
+import io.emberline.agent.internal.connectors.Connector;
+import io.emberline.agent.internal.connectors.Remainder;
+import io.emberline.agent.internal.connectors.extensions.UserResolvers;
+import io.emberline.agent.internal.connectors.files.FileConnector;
+import io.emberline.agent.internal.connectors.hive.HiveConnector;
+import io.emberline.agent.internal.connectors.kafka.KafkaConnector;
+import io.emberline.agent.internal.connectors.rdd.RddConnector;
+import io.emberline.agent.internal.connectors.streaming.StreamConnector;
+import io.emberline.agent.internal.connectors.tables.CreateAsSelect;
+import io.emberline.agent.internal.connectors.tables.TableStatements;
+import io.emberline.agent.internal.connectors.v2.OtherTables;
+import io.emberline.agent.internal.connectors.v2.V2Statements;
+import io.emberline.agent.internal.connectors.v2.V2Writes;
+import io.emberline.transports.settings.Settings;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Lists the connectors in the order in which they are asked: the most particular first. */
+public final class Registry {
+  private Registry() {}
+
+  public static List<Connector> connectors(Settings settings) {
+    List<Connector> connectors = new ArrayList<>();
+    UserResolvers.load().ifPresent(connectors::add);
+    connectors.add(new KafkaConnector());
+    connectors.add(new FileConnector());
+    connectors.add(new HiveConnector());
+    connectors.add(new CreateAsSelect());
+    connectors.add(new TableStatements());
+    connectors.add(new V2Writes());
+    connectors.add(new V2Statements());
+    connectors.add(new StreamConnector());
+    connectors.add(new RddConnector());
+    connectors.add(new OtherTables());
+    connectors.add(new Remainder());
+    return connectors;
+  }
+}

@@ -1,0 +1,110 @@
+package io.emberline.agent.internal.runs;
+
+import io.emberline.facets.Facet;
+import io.emberline.facets.PlainFacet;
+import io.emberline.facets.Redactor;
+import io.emberline.facets.SchemaUrls;
+import io.emberline.facets.StandardFacets;
+import io.emberline.transports.settings.Settings;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.spark.SparkConf;
+import org.apache.spark.SparkContext;
+import org.apache.spark.sql.SparkSession;
+import org.jspecify.annotations.Nullable;
+
+/** The facets that come from settings alone, and so are the same on every run. */
+final class ConfiguredFacets {
+  private static final String DEFAULT_PROPERTIES = "spark.master,spark.app.name";
+
+  private final List<Facet> runFacets = new ArrayList<>();
+  private final List<Facet> jobFacets = new ArrayList<>();
+  private final List<String> captured = new ArrayList<>();
+  private final SparkConf conf;
+  private final Facet applicationDetails;
+
+  ConfiguredFacets(SparkContext spark, Settings settings) {
+    conf = spark.conf();
+    applicationDetails = ApplicationDetails.of(spark);
+    runFacets.add(StandardFacets.processingEngine(spark.version(), Emitter.VERSION));
+    for (String key :
+        settings.text("capturedProperties").orElse(DEFAULT_PROPERTIES).split(",", -1)) {
+      captured.add(key.trim());
+    }
+    Map<String, Object> variables = new LinkedHashMap<>();
+    for (String name : settings.list("facets.custom_environment_variables")) {
+      putMasked(variables, name, System.getenv(name));
+    }
+    if (!variables.isEmpty()) {
+      runFacets.add(properties("environment-properties", variables));
+    }
+    List<Map<String, Object>> runTags = tags(settings.list("run.tags"));
+    if (!runTags.isEmpty()) {
+      runFacets.add(StandardFacets.runTags(runTags));
+    }
+    List<Map<String, Object>> jobTags = tags(settings.list("job.tags"));
+    if (!jobTags.isEmpty()) {
+      jobFacets.add(StandardFacets.jobTags(jobTags));
+    }
+    Map<String, String> owners = settings.map("job.owners");
+    if (!owners.isEmpty()) {
+      jobFacets.add(StandardFacets.ownership(owners));
+    }
+  }
+
+  List<Facet> runFacets() {
+    return runFacets;
+  }
+
+  List<Facet> jobFacets() {
+    return jobFacets;
+  }
+
+  Facet applicationDetails() {
+    return applicationDetails;
+  }
+
+  /** Returns the captured properties, as the session has them if there is one. */
+  Facet sparkProperties(@Nullable SparkSession session) {
+    Map<String, Object> values = new LinkedHashMap<>();
+    for (String key : captured) {
+      String ofSession = session == null ? null : session.sessionState().conf().settings().get(key);
+      putMasked(values, key, ofSession != null ? ofSession : conf.get(key, null));
+    }
+    return properties("spark_properties", values);
+  }
+
+  private static void putMasked(Map<String, Object> values, String key, @Nullable String value) {
+    if (value != null) {
+      values.put(key, Redactor.isSecretKey(key) ? Redactor.MASK : Redactor.PATTERNS.mask(value));
+    }
+  }
+
+  private static Facet properties(String key, Map<String, Object> values) {
+    return PlainFacet.of(key, SchemaUrls.ANY_RUN_FACET, Map.of("properties", values));
+  }
+
+  /** Each item is {@code label}, {@code key:value} or {@code key:value:source}. */
+  private static List<Map<String, Object>> tags(List<String> items) {
+    List<Map<String, Object>> tags = new ArrayList<>();
+    for (String item : items) {
+      String[] parts = item.split("(?<!\\\\):", 3);
+      if (!parts[0].isBlank()) {
+        tags.add(
+            PlainFacet.object(
+                "key", part(parts, 0, ""),
+                "value", part(parts, 1, "true"),
+                "source", part(parts, 2, "CONFIG")));
+      }
+    }
+    return tags;
+  }
+
+  private static String part(String[] parts, int index, String fallback) {
+    return index >= parts.length || parts[index].isBlank()
+        ? fallback
+        : parts[index].trim().replace("\\:", ":").replace("\\;", ";");
+  }
+}

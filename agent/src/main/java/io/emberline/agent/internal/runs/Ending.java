@@ -1,0 +1,111 @@
+package io.emberline.agent.internal.runs;
+
+import io.emberline.facets.Facet;
+import io.emberline.facets.RunEvent;
+import io.emberline.facets.StandardFacets;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.util.Arrays;
+import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** How a run ended. It keeps the failure's text, since the failure itself may hold a plan. */
+final class Ending {
+  static final Ending COMPLETE = new Ending(RunEvent.Type.COMPLETE, null, null);
+  static final Ending ABORT = new Ending(RunEvent.Type.ABORT, null, null);
+
+  private static final int MAX_MESSAGE = 8_000;
+  private static final int MAX_STACK_TRACE = 16_000;
+  private static final int MAX_CAUSES = 20;
+
+  private final RunEvent.Type type;
+  private final @Nullable String message;
+  private final @Nullable String stackTrace;
+
+  private Ending(RunEvent.Type type, @Nullable String message, @Nullable String stackTrace) {
+    this.type = type;
+    this.message = message;
+    this.stackTrace = stackTrace;
+  }
+
+  /** A cancelled action is aborted; any other failure fails it. */
+  static Ending of(@Nullable Throwable failure) {
+    if (failure == null) {
+      return COMPLETE;
+    }
+    StringBuilder message = new StringBuilder();
+    Throwable cause = failure;
+    for (int depth = 0; cause != null && depth < MAX_CAUSES; depth++, cause = cause.getCause()) {
+      if (isCancellation(cause)) {
+        return ABORT;
+      }
+      String text = cause.getMessage() != null ? cause.getMessage() : cause.toString();
+      String headline = text.lines().findFirst().orElse("");
+      if (depth == 0) {
+        message.append(text);
+      } else if (message.indexOf(headline) < 0) { // Spark often wraps the telling message
+        message.append("\nCaused by: ").append(headline);
+      }
+    }
+    StringWriter trace = new StringWriter();
+    failure.printStackTrace(new PrintWriter(trace));
+    return failed(message.toString(), trace.toString());
+  }
+
+  static Ending failed(String message, @Nullable String stackTrace) {
+    return new Ending(RunEvent.Type.FAIL, message, stackTrace);
+  }
+
+  private static boolean isCancellation(Throwable cause) {
+    if (cause.getStackTrace().length > 0 && cause instanceof InterruptedException) {
+      // On the driver. A task's own exception comes wrapped in "Job aborted", which is seen first.
+      return Arrays.stream(cause.getStackTrace())
+          .noneMatch(f -> f.getClassName().contains(".executor."));
+    }
+    return cause instanceof org.apache.spark.SparkException && isCancellation(cause.getMessage());
+  }
+
+  static boolean isCancellation(@Nullable String message) {
+    return message != null && Cancellation.MESSAGE.matcher(message).lookingAt();
+  }
+
+  RunEvent.Type type() {
+    return type;
+  }
+
+  boolean succeeded() {
+    return type == RunEvent.Type.COMPLETE;
+  }
+
+  boolean hasStackTrace() {
+    return stackTrace != null;
+  }
+
+  /** Masks before it cuts, so that half a credential cannot stay behind. */
+  Ending masked(UnaryOperator<String> mask) {
+    return message == null
+        ? this
+        : new Ending(
+            type,
+            shortened(mask.apply(message), MAX_MESSAGE),
+            stackTrace == null ? null : shortened(mask.apply(stackTrace), MAX_STACK_TRACE));
+  }
+
+  @Nullable Facet errorFacet() {
+    return message == null ? null : StandardFacets.errorMessage(message, stackTrace);
+  }
+
+  /** Keeps both ends: the first cause stands last. */
+  static String shortened(String text, int limit) {
+    return text.length() <= limit
+        ? text
+        : text.substring(0, limit / 2) + "\n...\n" + text.substring(text.length() - limit / 2);
+  }
+
+  private static final class Cancellation {
+    static final Pattern MESSAGE =
+        Pattern.compile(
+            "(?:org\\.apache\\.spark\\.SparkException: )?(?:\\[SPARK_JOB_CANCELLED] )?Job \\d+ cancelled");
+  }
+}

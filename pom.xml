@@ -20,6 +20,8 @@
     <module>facets</module>
     <module>transports</module>
     <module>agent</module>
+    <module>examples</module>
+    <module>integration-tests</module>
     <module>cli</module>
   </modules>
 
@@ -28,6 +30,8 @@
     <!-- A fixed time for jar entries makes the build reproducible. -->
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
     <maven.compiler.release>11</maven.compiler.release>
+    <!-- -DfailOnWarning=false lists every warning instead of stopping at the first. -->
+    <failOnWarning>true</failOnWarning>
 
     <openlineage.version>1.55.0</openlineage.version>
     <jackson.version>2.18.11</jackson.version>
@@ -238,7 +242,7 @@
                 <id>default-compile</id>
                 <configuration>
                   <showWarnings>true</showWarnings>
-                  <failOnWarning>true</failOnWarning>
+                  <failOnWarning>${failOnWarning}</failOnWarning>
                   <compilerArgs>
                     <arg>-Xlint:rawtypes,unchecked</arg>
                     <arg>-XDcompilePolicy=simple</arg>

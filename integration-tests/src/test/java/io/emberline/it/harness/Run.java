@@ -1,0 +1,121 @@
+package io.emberline.it.harness;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+
+/** The events of one run. Unless they say otherwise, its getters read the last one. */
+public final class Run {
+  private final List<JsonNode> events;
+
+  Run(List<JsonNode> events) {
+    this.events = events;
+  }
+
+  public List<JsonNode> events() {
+    return events;
+  }
+
+  public JsonNode start() {
+    return events.get(0);
+  }
+
+  public JsonNode ending() {
+    return events.get(events.size() - 1);
+  }
+
+  public List<String> types() {
+    return events.stream().map(e -> e.get("eventType").asText()).collect(Collectors.toList());
+  }
+
+  public String id() {
+    return ending().at("/run/runId").asText();
+  }
+
+  public String jobName() {
+    return ending().at("/job/name").asText();
+  }
+
+  boolean isApplication() {
+    return jobFacet("jobType").path("jobType").asText().equals("APPLICATION");
+  }
+
+  public JsonNode runFacet(String key) {
+    return ending().at("/run/facets").path(key);
+  }
+
+  public JsonNode jobFacet(String key) {
+    return ending().at("/job/facets").path(key);
+  }
+
+  public List<String> problems() {
+    return runFacet("extractionError").findValuesAsText("errorMessage");
+  }
+
+  /** The statistics of each input, by its name. */
+  public Map<String, Figures> reads() {
+    return figures("inputs", "/inputFacets/inputStatistics");
+  }
+
+  public Map<String, Figures> writes() {
+    return figures("outputs", "/outputFacets/outputStatistics");
+  }
+
+  private Map<String, Figures> figures(String side, String facet) {
+    Map<String, Figures> byName = new LinkedHashMap<>();
+    for (JsonNode dataset : ending().get(side)) {
+      assertThat(byName.put(dataset.get("name").asText(), Figures.in(dataset.at(facet))))
+          .as("a repeated dataset")
+          .isNull();
+    }
+    return byName;
+  }
+
+  public JsonNode input(String name) {
+    return dataset("inputs", name);
+  }
+
+  public JsonNode output(String name) {
+    return dataset("outputs", name);
+  }
+
+  private JsonNode dataset(String side, String name) {
+    for (JsonNode dataset : ending().get(side)) {
+      if (dataset.get("name").asText().equals(name)) {
+        return dataset;
+      }
+    }
+    throw new AssertionError(name + " is not among the " + side + " of " + this);
+  }
+
+  public String lifecycle(String output) {
+    return output(output).at("/facets/lifecycleStateChange/lifecycleStateChange").asText(null);
+  }
+
+  /**
+   * Returns a column's direct sources, each as the last part of its dataset's name and its field.
+   */
+  public Set<String> directSources(String output, String column) {
+    Set<String> sources = new TreeSet<>();
+    for (JsonNode source :
+        output(output).at("/facets/columnLineage/fields").path(column).path("inputFields")) {
+      if (source.get("transformations").findValuesAsText("type").contains("DIRECT")) {
+        String dataset = source.get("name").asText();
+        sources.add(
+            dataset.substring(dataset.lastIndexOf('/') + 1) + "." + source.get("field").asText());
+      }
+    }
+    return sources;
+  }
+
+  @Override
+  public String toString() {
+    return jobName() + types() + " reads " + reads() + " writes " + writes() + " " + problems();
+  }
+}

@@ -1,5 +1,6 @@
 package io.emberline.it.harness;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
@@ -44,6 +45,7 @@ public final class SparkApp implements BeforeEachCallback, AfterEachCallback {
     EventFile events;
     Path home;
     Dataset<Row> marker;
+    boolean isSilent;
   }
 
   private SparkApp(Map<String, String> settings) {
@@ -170,14 +172,17 @@ public final class SparkApp implements BeforeEachCallback, AfterEachCallback {
       empty.toFile().mkdirs();
       app.marker = app.session.read().schema("x int").csv(empty.toString()).limit(0);
     }
+    assertThat(app.isSilent).as("the agent has already failed to report").isFalse();
+    app.isSilent = true;
     app.marker.collectAsList();
     List<JsonNode> events = new ArrayList<>();
     await()
-        .atMost(Duration.ofMinutes(2))
+        .atMost(Duration.ofSeconds(45))
         .pollDelay(Duration.ZERO)
         .pollInterval(Duration.ofMillis(5))
         .pollInSameThread()
         .until(() -> app.events.readUpToMarker(events));
+    app.isSilent = false;
     return new Runs(events);
   }
 

@@ -136,7 +136,11 @@ public final class Member {
         if (field.getName().equals(name) || field.getName().endsWith("$$" + name)) {
           try {
             field.trySetAccessible();
-            return MethodHandles.lookup().unreflectGetter(field).asType(GETTER);
+            MethodHandle getter = MethodHandles.lookup().unreflectGetter(field);
+            // Scala 2.13 makes the fields of an object static.
+            boolean isStatic = getter.type().parameterCount() == 0;
+            return (isStatic ? MethodHandles.dropArguments(getter, 0, Object.class) : getter)
+                .asType(GETTER);
           } catch (IllegalAccessException e) {
             return null;
           }

@@ -30,6 +30,18 @@
       <version>2.2.2</version>
     </dependency>
     <dependency>
+      <!-- 5.4 would take the jar past its limit of 10 MB. -->
+      <groupId>com.github.jsqlparser</groupId>
+      <artifactId>jsqlparser</artifactId>
+      <version>5.3</version>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
       <groupId>com.google.auto.value</groupId>
       <artifactId>auto-value-annotations</artifactId>
     </dependency>
@@ -53,6 +65,10 @@
     <dependency>
       <groupId>net.jqwik</groupId>
       <artifactId>jqwik</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.awaitility</groupId>
+      <artifactId>awaitility</artifactId>
     </dependency>
     <dependency>
       <groupId>com.tngtech.archunit</groupId>
@@ -116,6 +132,10 @@
                   <pattern>org.LatencyUtils</pattern>
                   <shadedPattern>io.emberline.shaded.org.LatencyUtils</shadedPattern>
                 </relocation>
+                <relocation>
+                  <pattern>net.sf.jsqlparser</pattern>
+                  <shadedPattern>io.emberline.shaded.net.sf.jsqlparser</shadedPattern>
+                </relocation>
               </relocations>
               <filters>
                 <filter>
@@ -126,6 +146,22 @@
                     <exclude>META-INF/versions/**</exclude>
                     <exclude>META-INF/maven/**</exclude>
                     <exclude>META-INF/native-image/**</exclude>
+                  </excludes>
+                </filter>
+                <filter>
+                  <artifact>com.github.jsqlparser:jsqlparser</artifact>
+                  <includes>
+                    <include>net/sf/jsqlparser/**</include>
+                  </includes>
+                  <excludes>
+                    <exclude>net/sf/jsqlparser/util/validation/**</exclude>
+                  </excludes>
+                </filter>
+                <filter>
+                  <!-- Meters for other libraries, which nothing here binds. -->
+                  <artifact>io.micrometer:micrometer-core</artifact>
+                  <excludes>
+                    <exclude>io/micrometer/core/instrument/binder/*/**</exclude>
                   </excludes>
                 </filter>
               </filters>

@@ -5,6 +5,7 @@ import io.emberline.agent.internal.connectors.Remainder;
 import io.emberline.agent.internal.connectors.extensions.UserResolvers;
 import io.emberline.agent.internal.connectors.files.FileConnector;
 import io.emberline.agent.internal.connectors.hive.HiveConnector;
+import io.emberline.agent.internal.connectors.jdbc.JdbcConnector;
 import io.emberline.agent.internal.connectors.kafka.KafkaConnector;
 import io.emberline.agent.internal.connectors.rdd.RddConnector;
 import io.emberline.agent.internal.connectors.streaming.StreamConnector;
@@ -25,6 +26,7 @@ public final class Registry {
     List<Connector> connectors = new ArrayList<>();
     UserResolvers.load().ifPresent(connectors::add);
     connectors.add(new KafkaConnector());
+    connectors.add(new JdbcConnector());
     connectors.add(new FileConnector());
     connectors.add(new HiveConnector());
     connectors.add(new CreateAsSelect());

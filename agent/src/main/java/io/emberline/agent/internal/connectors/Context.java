@@ -112,8 +112,13 @@ public final class Context {
 
   /** Reports a source or sink that nobody knows. Its action still gets a run. */
   public void unknown(String what, Object connector) {
+    unknown("Unknown " + what + " " + connector.getClass().getName());
+  }
+
+  /** Reports why a source or sink of a known kind has no name. Its action still gets a run. */
+  public void unknown(String problem) {
     metUnknown = true;
-    problems.add("Unknown " + what + " " + connector.getClass().getName());
+    problems.add(problem);
   }
 
   /** Whether the execution has ended. A sink that is named later is then described again. */

@@ -1,0 +1,40 @@
+package io.emberline.agent.internal.connectors.jdbc;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.emberline.facets.DatasetName;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class DatabaseTest {
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "postgresql://Host/db?user=u&password=se;cr et | postgres://host:5432 | db.s.t",
+        "mysql://u:se@cr et@host/db | mysql://host:3306 | db.s.t",
+        "sqlserver://host:1433;password={se;cr et};databaseName=db | sqlserver://host:1433 | db.s.t",
+        "oracle:thin:u/se!cr et@//host:1521/db | oracle://host:1521 | db.s.t",
+        "db2://host:50000/db:user=u;password=se,cr et; | db2://host:50000 | db.s.t",
+        "teradata://host/DATABASE=db,USER=u,PASSWORD=se;cr et | teradata://host:1025 | db.s.t",
+        "databricks://host:443/db;PWD=se,cr et | databricks://host:443 | db.s.t",
+        "h2:mem:db;PASSWORD=se:cr et | h2:mem:db | s.t",
+      })
+  void namesTablesWithoutCredentials(String url, String namespace, String name) {
+    Database database = new Database(Map.of("url", "jdbc:" + url));
+
+    assertThat(database.table("s.t")).isEqualTo(DatasetName.of(namespace, name));
+    assertThat(database.table("s.t").name()).as("when asked again").isEqualTo(name);
+    assertThat(database.url.bare).doesNotContain("cr et");
+    assertThat(database.url.secrets).singleElement().asString().contains("se", "cr et");
+  }
+
+  @Test
+  void takesTheDatabaseFromAnOptionWhereTheDriverDoes() {
+    Database database = new Database(Map.of("url", "jdbc:sqlserver://host", "databaseName", "db"));
+
+    assertThat(database.table("t").name()).isEqualTo("db.t");
+  }
+}

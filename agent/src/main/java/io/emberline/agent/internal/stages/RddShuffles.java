@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.apache.spark.scheduler.SparkListenerJobStart;
 import org.apache.spark.scheduler.StageInfo;
 import org.apache.spark.storage.RDDInfo;
 
@@ -14,12 +15,15 @@ import org.apache.spark.storage.RDDInfo;
 final class RddShuffles {
   private RddShuffles() {}
 
-  static void explain(List<StageInfo> jobStages, Shuffles shuffles) {
+  static void explain(SparkListenerJobStart job, List<StageInfo> jobStages, Shuffles shuffles) {
+    boolean hasPlan =
+        job.properties() != null && job.properties().getProperty("spark.sql.execution.id") != null;
     Map<Integer, List<StageInfo>> writersByRdd = new HashMap<>();
     for (StageInfo stage : jobStages) {
       if (StageInfos.shuffleId(stage) != StageInfos.NONE) {
         List<RDDInfo> rdds = StageInfos.rdds(stage);
-        if (!rdds.isEmpty() && !StageInfos.scopeName(rdds.get(0)).endsWith("Exchange")) {
+        if (!rdds.isEmpty()
+            && !(hasPlan && StageInfos.scopeName(rdds.get(0)).endsWith("Exchange"))) {
           writersByRdd.computeIfAbsent(rdds.get(0).id(), id -> new ArrayList<>()).add(stage);
         }
       }

@@ -130,7 +130,8 @@ public final class Slots {
   private void settleDoubt(long time) {
     if (doubtUntil != NO_DOUBT && time > doubtUntil) {
       doubtUntil = NO_DOUBT;
-      runningTasks.clear();
+      // A TaskInfo is the scheduler's own object, so it knows of an end whose event was dropped.
+      runningTasks.values().removeIf(start -> start.taskInfo().finished());
       gaps++;
     }
   }

@@ -47,16 +47,11 @@ public final class StageRecorder {
     slots.register(this);
   }
 
-  /** Notes the size of a shuffle that the RDD graph shows, before the job that writes it. */
-  public void shuffleSeen(int shuffleId, int destinationPartitions) {
-    shuffles.sized(shuffleId, destinationPartitions);
-  }
-
   public void jobStarted(SparkListenerJobStart event) {
     List<StageInfo> listed = StageInfos.of(event);
     jobs.add(event, listed);
     shuffles.trim(stages.values());
-    RddShuffles.explain(listed, shuffles);
+    RddShuffles.explain(event, listed, shuffles);
     for (StageInfo info : listed) {
       if (StageInfos.submissionTime(info) != StageInfos.NONE) {
         Stage underWay = slots.runningStage(info.stageId());

@@ -28,6 +28,8 @@ import org.apache.spark.scheduler.StageInfo;
 import org.apache.spark.scheduler.TaskInfo;
 import org.apache.spark.scheduler.TaskLocality;
 import org.apache.spark.scheduler.cluster.ExecutorInfo;
+import org.apache.spark.storage.RDDInfo;
+import org.apache.spark.storage.StorageLevel;
 import org.jspecify.annotations.Nullable;
 import scala.Option;
 import scala.collection.JavaConverters;
@@ -241,12 +243,16 @@ final class Script {
     }
 
     private StageInfo info(int attempt, int taskCount) {
+      String name = parents.isEmpty() ? "SourceRDD" : "ShuffledRDD";
+      RDDInfo onlyRdd =
+          new RDDInfo(
+              id, name, tasks, StorageLevel.NONE(), false, seq(parents), "", Option.empty(), null);
       return new StageInfo(
           id,
           attempt,
           "stage",
           taskCount,
-          seq(List.of()),
+          seq(List.of(onlyRdd)),
           seq(parents),
           "",
           null,

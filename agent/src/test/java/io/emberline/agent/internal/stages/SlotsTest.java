@@ -1,5 +1,6 @@
 package io.emberline.agent.internal.stages;
 
+import org.apache.spark.scheduler.TaskInfo;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.emberline.agent.internal.stages.Script.ScriptedStage;
@@ -80,7 +81,9 @@ class SlotsTest {
     StageRecorder run = script.run();
     ScriptedStage during = script.resultStage(0, 1);
     ScriptedStage after = script.resultStage(1, 1);
-    script.resultStage(9, 1).launch(0, 0, false); // its end is dropped
+    TaskInfo endDropped = script.resultStage(8, 1).launch(0, 0, false);
+    endDropped.finishTime_$eq(Script.ORIGIN + 40);
+    script.resultStage(9, 1).runs(0, 1_000);
     script.job(0, 0, run, during, after);
     during.runs(0, 100);
     script.at(50, script.slots::lostTrack);
@@ -89,7 +92,7 @@ class SlotsTest {
     List<StageSummary> stages = script.finish(run, 300).stages();
 
     assertThat(stages.get(0).idleSlotMillis()).isEmpty();
-    assertThat(stages.get(1).idleSlotMillis()).hasValue(3 * 100);
+    assertThat(stages.get(1).idleSlotMillis()).hasValue(2 * 100);
     assertThat(script.slots.runningTasks()).isEmpty();
   }
 }

@@ -69,8 +69,9 @@ class StageFiguresTest {
 
   @Test
   void piecesAreTasksTimesDestinations() {
-    run.shuffleSeen(7, 200);
-    ScriptedStage stage = start(script.shuffleStage(0, 7, 400));
+    ScriptedStage stage = script.shuffleStage(0, 7, 400);
+    script.job(0, 0, run, stage, script.resultStage(1, 200, 0));
+    stage.submit(0);
     for (int partition = 0; partition < 400; partition++) {
       stage.task(partition, partition, partition + 100);
     }
@@ -179,9 +180,9 @@ class StageFiguresTest {
 
   @Test
   void retriedStageIsListedOnceWithItsAttempts() {
-    run.shuffleSeen(0, 5);
-    ScriptedStage stage = start(script.shuffleStage(0, 0, 2));
-    stage.task(0, 0, 100).task(1, 0, 100).succeed(100);
+    ScriptedStage stage = script.shuffleStage(0, 0, 2);
+    script.job(0, 0, run, stage, script.resultStage(1, 5, 0));
+    stage.submit(0).task(0, 0, 100).task(1, 0, 100).succeed(100);
     stage.submit(MINUTE, 1).task(1, MINUTE, MINUTE + 50).succeed(MINUTE + 50);
 
     StageReport report = script.finish(run, 2 * MINUTE);

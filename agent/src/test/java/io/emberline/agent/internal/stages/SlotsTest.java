@@ -1,12 +1,12 @@
 package io.emberline.agent.internal.stages;
 
-import org.apache.spark.scheduler.TaskInfo;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.emberline.agent.internal.stages.Script.ScriptedStage;
 import io.emberline.facets.stages.StageReport;
 import io.emberline.facets.stages.StageSummary;
 import java.util.List;
+import org.apache.spark.scheduler.TaskInfo;
 import org.junit.jupiter.api.Test;
 
 class SlotsTest {

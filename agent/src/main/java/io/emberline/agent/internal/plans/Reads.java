@@ -48,12 +48,18 @@ public final class Reads {
    * Returns what the plan's scans read.
    *
    * @param isRerun whether the plan has run before, so that its shuffles may have been skipped
+   * @param isOnlyPrepared whether the plan may have been made into an RDD that nobody ran
    */
-  public List<Dataset> measure(SparkPlan plan, boolean isRerun, Context context) {
+  public List<Dataset> measure(
+      SparkPlan plan, boolean isRerun, boolean isOnlyPrepared, Context context) {
     List<Dataset> read = new ArrayList<>();
     for (Scans.Placed leaf : Scans.leavesOf(plan)) {
       try {
-        read.addAll(measure(leaf, isRerun, context));
+        boolean mayBeSkipped =
+            isOnlyPrepared
+                || leaf.is(Scans.Trait.CACHED)
+                || (isRerun && leaf.is(Scans.Trait.REUSABLE));
+        read.addAll(measure(leaf, mayBeSkipped, context));
       } catch (Throwable e) {
         context.problems().add("measure a " + Scala.className(leaf.node), e);
       }
@@ -66,19 +72,18 @@ public final class Reads {
     return namedLate;
   }
 
-  private List<Dataset> measure(Scans.Placed leaf, boolean isRerun, Context context) {
+  private List<Dataset> measure(Scans.Placed leaf, boolean mayBeSkipped, Context context) {
     OptionalLong metricId = Plans.metricId(leaf.node, "numOutputRows");
     LogicalPlan relation = metricId.isEmpty() ? null : relationOf(leaf.node);
-    if (relation == null || !measured.add(metricId.getAsLong())) {
+    if (relation == null || measured.contains(metricId.getAsLong())) {
       return List.of();
     }
     RowCount count = totals.rows(metricId.getAsLong());
-    boolean mayBeSkipped =
-        leaf.is(Scans.Trait.CACHED) || (isRerun && leaf.is(Scans.Trait.REUSABLE));
     boolean neverBegan = INPUT_RDD.existsOn(leaf.node) && INPUT_RDD.find(leaf.node) == null;
     if (!count.isReported() && (mayBeSkipped || neverBegan)) {
       return List.of();
     }
+    measured.add(metricId.getAsLong());
     Source source = context.source(relation);
     List<Dataset> read;
     try {

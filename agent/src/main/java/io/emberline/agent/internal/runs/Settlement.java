@@ -83,7 +83,11 @@ final class Settlement {
       if (described.physical != null
           && execution.hasSucceeded
           && (ranJobs || !execution.isLazy())) {
-        report.addInputs(reads.measure(described.physical, execution.isRerun, described.context));
+        // A sink may ask for a frame's RDD only to count its partitions, as JDBC's does.
+        boolean isOnlyPrepared = execution.isLazy() && execution.id != action.root.id;
+        report.addInputs(
+            reads.measure(
+                described.physical, execution.isRerun, isOnlyPrepared, described.context));
       }
     }
     Execution.Described root = action.root.described;

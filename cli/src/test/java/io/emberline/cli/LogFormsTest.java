@@ -121,7 +121,7 @@ class LogFormsTest {
     assertThat(tail.err().lines())
         .containsExactly(
             "emberline: standard input, line 2: broken event: the job lacks its namespace or name",
-            "emberline: standard input, line 3: broken event: eventTime is missing or is not a time",
+            "emberline: standard input, line 3: broken event: eventTime is missing or is not ISO 8601",
             "emberline: standard input, line 4: broken event: it is not valid JSON",
             "emberline: standard input, line 6: broken event: it is cut off",
             "emberline: skipped 4 broken events");

@@ -18,6 +18,8 @@ import java.time.Duration;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class TailTest {
   private static final String NIGHT =
@@ -60,6 +62,18 @@ class TailTest {
             "  FAIL         1       2.0 s          -         -          -  publish");
     assertThat(tail.err()).isEmpty();
     assertThat(tail.exitCode()).isZero();
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "2026-03-01T00:01:16Z, 2026-03-01 01:01:16.000+0100",
+    "2026-03-01T00:01:16Z, 2026-03-01T00:01:16",
+    ":1200000, :\"1200000\""
+  })
+  void readsOtherSpellingsOfTimesAndNumbers(String usual, String other) {
+    assertThat(NIGHT).contains(usual);
+    assertThat(Invocation.piping(NIGHT.replace(usual, other), "tail").out())
+        .isEqualTo(Invocation.piping(NIGHT, "tail").out());
   }
 
   @Test

@@ -109,7 +109,7 @@ final class EventFinder implements Lines {
       String oneLine = text.replace('\n', ' ').replace('\r', ' ').replace('\t', ' ');
       events.accept(Event.of(oneLine, json, time.get()));
     } else {
-      problems.brokenEvent(number, fault.orElse("eventTime is missing or is not a time"));
+      problems.brokenEvent(number, fault.orElse("eventTime is missing or is not ISO 8601"));
     }
   }
 

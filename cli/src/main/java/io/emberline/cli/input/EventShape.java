@@ -11,11 +11,13 @@ import java.time.temporal.TemporalAccessor;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 
 /** Tells OpenLineage events from other JSON, and sound ones from broken ones. */
 final class EventShape {
   private static final Set<String> TYPES =
       Set.of("START", "RUNNING", "COMPLETE", "ABORT", "FAIL", "OTHER");
+  private static final Pattern BARE_OFFSET = Pattern.compile("([+-]\\d\\d)(\\d\\d)$");
   private static final int LAST_YEAR = 9999;
 
   private EventShape() {}
@@ -51,12 +53,13 @@ final class EventShape {
     return Optional.empty();
   }
 
-  /** A time without a zone is taken as UTC. */
+  /** Also takes a space for the T, an offset without a colon, and no zone for UTC. */
   static Optional<Instant> time(JsonNode json) {
+    String text = json.path("eventTime").asText().strip().replace(' ', 'T');
     try {
       TemporalAccessor parsed =
           DateTimeFormatter.ISO_DATE_TIME.parseBest(
-              json.path("eventTime").asText(), ZonedDateTime::from, LocalDateTime::from);
+              BARE_OFFSET.matcher(text).replaceFirst("$1:$2"), ZonedDateTime::from, LocalDateTime::from);
       ZonedDateTime time =
           parsed instanceof ZonedDateTime
               ? (ZonedDateTime) parsed

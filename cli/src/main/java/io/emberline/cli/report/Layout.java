@@ -1,6 +1,10 @@
 package io.emberline.cli.report;
 
-import com.google.common.util.concurrent.Futures;
+import com.google.common.util.concurrent.Uninterruptibles;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeoutException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -27,7 +31,10 @@ final class Layout {
   /** Nodes plus edges. Past this, layout takes minutes and the picture tells nothing. */
   private static final int MOST_ELEMENTS = 3_000;
 
-  private static final int MOST_ELEMENTS_FOR_CARE = 1_200;
+  /** Pixels of all edges together. The cost of care grows steeply with the columns they cross. */
+  private static final int LONGEST_FOR_CARE = 300_000;
+
+  private static final Duration PATIENCE = Duration.ofSeconds(60);
 
   /** The kernel recurses along the longest chain. */
   private static final long STACK_BYTES = 256L << 20;
@@ -37,52 +44,21 @@ final class Layout {
         .registerLayoutMetaDataProviders(new LayeredMetaDataProvider());
   }
 
-  private Layout() {}
+  private enum Effort { QUICK, CAREFUL }
 
-  /** Returns false, and leaves the graph as it is, if it is too large. */
-  static boolean arrange(Graph graph) {
-    int elements = graph.nodes().size() + graph.edges().size();
-    if (elements > MOST_ELEMENTS) {
-      return false;
-    }
-    FutureTask<Graph> task = new FutureTask<>(() -> place(graph, newRoot(elements)), graph);
-    Thread thread = new Thread(null, task, "emberline-layout", STACK_BYTES);
-    thread.setDaemon(true);
-    thread.start();
-    Futures.getUnchecked(task);
-    return true;
-  }
+  private final Graph graph;
+  private final ElkNode root;
+  private final List<ElkNode> boxes = new ArrayList<>();
+  private final Map<Edge, ElkEdge> lines = new LinkedHashMap<>();
 
-  private static ElkNode newRoot(int elements) {
-    ElkNode root = ElkGraphUtil.createGraph();
-    root.setProperty(LayeredOptions.DIRECTION, Direction.RIGHT);
-    root.setProperty(LayeredOptions.EDGE_ROUTING, EdgeRouting.ORTHOGONAL);
-    root.setProperty(LayeredOptions.SPACING_NODE_NODE, 22.0);
-    root.setProperty(LayeredOptions.SPACING_NODE_NODE_BETWEEN_LAYERS, 14.0);
-    root.setProperty(LayeredOptions.SPACING_EDGE_NODE_BETWEEN_LAYERS, 12.0);
-    root.setProperty(LayeredOptions.SPACING_EDGE_EDGE_BETWEEN_LAYERS, 6.0);
-    root.setProperty(LayeredOptions.SPACING_COMPONENT_COMPONENT, 30.0);
-    root.setProperty(LayeredOptions.ASPECT_RATIO, 1.6);
-    if (elements > MOST_ELEMENTS_FOR_CARE) {
-      root.setProperty(LayeredOptions.THOROUGHNESS, 1);
-      root.setProperty(
-          LayeredOptions.CROSSING_MINIMIZATION_GREEDY_SWITCH_TYPE, GreedySwitchType.OFF);
-    } else {
-      // Slower than the default, but its edges are far shorter.
-      root.setProperty(
-          LayeredOptions.NODE_PLACEMENT_STRATEGY, NodePlacementStrategy.NETWORK_SIMPLEX);
-    }
-    return root;
-  }
-
-  private static void place(Graph graph, ElkNode root) {
-    List<ElkNode> boxes = new ArrayList<>();
+  private Layout(Graph graph, Effort effort) {
+    this.graph = graph;
+    this.root = newRoot(effort);
     for (Node node : graph.nodes()) {
       ElkNode box = ElkGraphUtil.createNode(root);
       box.setDimensions(node.width(), Node.HEIGHT);
       boxes.add(box);
     }
-    Map<Edge, ElkEdge> lines = new LinkedHashMap<>();
     for (Edge edge : graph.edges()) {
       ElkEdge line =
           ElkGraphUtil.createSimpleEdge(boxes.get(edge.from.index), boxes.get(edge.to.index));
@@ -94,6 +70,67 @@ final class Layout {
       lines.put(edge, line);
     }
     new LayeredLayoutProvider().layout(root, new NullElkProgressMonitor());
+  }
+
+  /** Returns false, and leaves the graph as it is, if it is too large or too tangled. */
+  static boolean arrange(Graph graph) {
+    if (graph.nodes().size() + graph.edges().size() > MOST_ELEMENTS) {
+      return false;
+    }
+    Optional<Layout> quick = attempt(graph, Effort.QUICK);
+    quick
+        .filter(layout -> layout.horizontalLength() < LONGEST_FOR_CARE)
+        .flatMap(layout -> attempt(graph, Effort.CAREFUL))
+        .or(() -> quick)
+        .ifPresent(Layout::copyToGraph);
+    return quick.isPresent();
+  }
+
+  /** The kernel cannot be stopped, so one that takes too long is left to a daemon thread. */
+  private static Optional<Layout> attempt(Graph graph, Effort effort) {
+    FutureTask<Layout> task = new FutureTask<>(() -> new Layout(graph, effort));
+    Thread thread = new Thread(null, task, "emberline-layout", STACK_BYTES);
+    thread.setDaemon(true);
+    thread.start();
+    try {
+      return Optional.of(Uninterruptibles.getUninterruptibly(task, PATIENCE));
+    } catch (TimeoutException e) {
+      return Optional.empty();
+    } catch (ExecutionException e) {
+      throw new IllegalStateException("cannot lay out the graph: " + e.getCause(), e);
+    }
+  }
+
+  private static ElkNode newRoot(Effort effort) {
+    ElkNode root = ElkGraphUtil.createGraph();
+    root.setProperty(LayeredOptions.DIRECTION, Direction.RIGHT);
+    root.setProperty(LayeredOptions.EDGE_ROUTING, EdgeRouting.ORTHOGONAL);
+    root.setProperty(LayeredOptions.SPACING_NODE_NODE, 22.0);
+    root.setProperty(LayeredOptions.SPACING_NODE_NODE_BETWEEN_LAYERS, 14.0);
+    root.setProperty(LayeredOptions.SPACING_EDGE_NODE_BETWEEN_LAYERS, 12.0);
+    root.setProperty(LayeredOptions.SPACING_EDGE_EDGE_BETWEEN_LAYERS, 6.0);
+    root.setProperty(LayeredOptions.SPACING_COMPONENT_COMPONENT, 30.0);
+    root.setProperty(LayeredOptions.ASPECT_RATIO, 1.6);
+    if (effort == Effort.QUICK) {
+      root.setProperty(LayeredOptions.THOROUGHNESS, 1);
+      root.setProperty(
+          LayeredOptions.CROSSING_MINIMIZATION_GREEDY_SWITCH_TYPE, GreedySwitchType.OFF);
+    } else {
+      // Slower than the default, but its edges are far shorter.
+      root.setProperty(
+          LayeredOptions.NODE_PLACEMENT_STRATEGY, NodePlacementStrategy.NETWORK_SIMPLEX);
+    }
+    return root;
+  }
+
+  private double horizontalLength() {
+    return lines.values().stream()
+        .flatMap(line -> line.getSections().stream())
+        .mapToDouble(section -> Math.abs(section.getEndX() - section.getStartX()))
+        .sum();
+  }
+
+  private void copyToGraph() {
     for (Node node : graph.nodes()) {
       node.x = boxes.get(node.index).getX();
       node.y = boxes.get(node.index).getY();

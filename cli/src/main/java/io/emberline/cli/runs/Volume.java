@@ -30,7 +30,11 @@ public abstract class Volume {
         files().isPresent() ? files() : older.files());
   }
 
+  /** Exports from log stores often quote 64-bit numbers. */
   static OptionalLong count(JsonNode value) {
+    if (value.isTextual() && value.asText().matches("\\d{1,18}")) {
+      return OptionalLong.of(Long.parseLong(value.asText()));
+    }
     return value.canConvertToExactIntegral() && value.canConvertToLong() && value.asLong() >= 0
         ? OptionalLong.of(value.asLong())
         : OptionalLong.empty();

@@ -77,6 +77,20 @@ class TailTest {
   }
 
   @Test
+  void namesTheInnermostCauseOfAnError() {
+    Sample failure = action("FAIL", "a", 1).error("Job aborted.");
+    failure
+        .at("/run/facets/errorMessage")
+        .put(
+            "stackTrace",
+            "a.B: Job aborted.\n\tat a.B.c(B.java:1)\nCaused by: a.C: Task failed\n"
+                + "Caused by: a.D: 'n/a' is no number\n\tat a.D.e(D.java:2)\n");
+
+    assertThat(Invocation.piping(log(failure), "tail").out())
+        .contains("  error     Job aborted.\n  cause     a.D: 'n/a' is no number\n");
+  }
+
+  @Test
   void marksASumWithUnmeasuredTermsAsALowerBound() {
     Sample join = action("COMPLETE", "join", 1).reads("/a", 10).reads("/b");
 

@@ -59,7 +59,9 @@ final class EventShape {
     try {
       TemporalAccessor parsed =
           DateTimeFormatter.ISO_DATE_TIME.parseBest(
-              BARE_OFFSET.matcher(text).replaceFirst("$1:$2"), ZonedDateTime::from, LocalDateTime::from);
+              BARE_OFFSET.matcher(text).replaceFirst("$1:$2"),
+              ZonedDateTime::from,
+              LocalDateTime::from);
       ZonedDateTime time =
           parsed instanceof ZonedDateTime
               ? (ZonedDateTime) parsed

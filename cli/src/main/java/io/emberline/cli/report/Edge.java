@@ -60,7 +60,11 @@ final class Edge {
     return lines;
   }
 
+  /** An estimate; the rows are set in bold. */
   int labelWidth() {
-    return label().stream().mapToInt(line -> (int) (line.length() * 5.7) + 8).max().orElse(0);
+    return label().stream()
+        .mapToInt(line -> (int) (line.length() * (line.contains("row") ? 7.3 : 5.7)) + 8)
+        .max()
+        .orElse(0);
   }
 }

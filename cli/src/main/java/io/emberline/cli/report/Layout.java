@@ -2,14 +2,14 @@ package io.emberline.cli.report;
 
 import com.google.common.util.concurrent.Uninterruptibles;
 import java.time.Duration;
-import java.util.Optional;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.TimeoutException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeoutException;
 import org.eclipse.elk.alg.layered.LayeredLayoutProvider;
 import org.eclipse.elk.alg.layered.options.GreedySwitchType;
 import org.eclipse.elk.alg.layered.options.LayeredMetaDataProvider;
@@ -44,7 +44,10 @@ final class Layout {
         .registerLayoutMetaDataProviders(new LayeredMetaDataProvider());
   }
 
-  private enum Effort { QUICK, CAREFUL }
+  private enum Effort {
+    QUICK,
+    CAREFUL
+  }
 
   private final Graph graph;
   private final ElkNode root;
@@ -62,11 +65,10 @@ final class Layout {
     for (Edge edge : graph.edges()) {
       ElkEdge line =
           ElkGraphUtil.createSimpleEdge(boxes.get(edge.from.index), boxes.get(edge.to.index));
-      if (edge.labelWidth() > 0) {
-        ElkLabel label = ElkGraphUtil.createLabel("counts", line);
-        label.setDimensions(edge.labelWidth(), Edge.LABEL_HEIGHT);
-        label.setProperty(LayeredOptions.EDGE_LABELS_INLINE, true);
-      }
+      // An edge without counts gets an empty label, which keeps it long enough to be seen.
+      ElkLabel label = ElkGraphUtil.createLabel("counts", line);
+      label.setDimensions(Math.max(edge.labelWidth(), 20), Edge.LABEL_HEIGHT);
+      label.setProperty(LayeredOptions.EDGE_LABELS_INLINE, true);
       lines.put(edge, line);
     }
     new LayeredLayoutProvider().layout(root, new NullElkProgressMonitor());
@@ -93,7 +95,7 @@ final class Layout {
     thread.setDaemon(true);
     thread.start();
     try {
-      return Optional.of(Uninterruptibles.getUninterruptibly(task, PATIENCE));
+      return Optional.ofNullable(Uninterruptibles.getUninterruptibly(task, PATIENCE));
     } catch (TimeoutException e) {
       return Optional.empty();
     } catch (ExecutionException e) {

@@ -104,6 +104,7 @@ final class PageData {
     for (Run run : chunk) {
       ObjectNode json = details.addObject().put("committed", run.hasCommitted());
       run.error().ifPresent(error -> json.put("error", error));
+      run.cause().ifPresent(cause -> json.put("cause", cause));
       run.gaps().forEach(json.putArray("gaps")::add);
       run.facets().forEach((name, facet) -> json.putRawValue(name, new RawValue(facet)));
       ArrayNode inputs = json.putArray("inputs");

@@ -2,7 +2,6 @@ package io.emberline.cli.runs;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.auto.value.AutoValue;
-import com.google.common.base.Ascii;
 import com.google.common.collect.Comparators;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
@@ -21,8 +20,6 @@ import java.util.function.Function;
 @AutoValue
 public abstract class Run {
   private static final List<String> REPORTED_FACETS = List.of("emberline_stages", "sql");
-  private static final int SHORT_ERROR = 2_000;
-  private static final int LONG_ERROR = 20_000;
 
   /** The run as one event describes it. */
   public static Run of(Event event, Detail detail) {
@@ -47,12 +44,10 @@ public abstract class Run {
             .findings(each(facets.at("/emberline_stages/findings"), Finding::of))
             .gaps(
                 each(
-                    facets.at("/extractionError/errors"), gap -> gap.path("errorMessage").asText()))
-            .error(
-                text(facets.at("/errorMessage/message"))
-                    .map(
-                        error ->
-                            Ascii.truncate(error, everything ? LONG_ERROR : SHORT_ERROR, "...")))
+                    facets.at("/extractionError/errors"),
+                    gap -> Errors.gist(gap.path("errorMessage").asText())))
+            .error(Errors.message(facets.path("errorMessage"), detail))
+            .cause(Errors.cause(facets.path("errorMessage")))
             .facets(
                 everything ? RawFacets.pick(REPORTED_FACETS, facets, jobFacets) : ImmutableMap.of())
             .build();
@@ -89,6 +84,9 @@ public abstract class Run {
   public abstract ImmutableList<String> gaps();
 
   public abstract Optional<String> error();
+
+  /** The error's innermost cause, if it adds anything. */
+  public abstract Optional<String> cause();
 
   /** JSON text by the facet's name. */
   public abstract ImmutableMap<String, String> facets();
@@ -145,6 +143,7 @@ public abstract class Run {
         .findings(findings().isEmpty() ? older.findings() : findings())
         .gaps(gaps().isEmpty() ? older.gaps() : gaps())
         .error(error().or(older::error))
+        .cause(cause().or(older::cause))
         .facets(RawFacets.overlay(older.facets(), facets()))
         .build();
   }
@@ -196,6 +195,8 @@ public abstract class Run {
     abstract Builder gaps(ImmutableList<String> value);
 
     abstract Builder error(Optional<String> value);
+
+    abstract Builder cause(Optional<String> value);
 
     abstract Builder facets(ImmutableMap<String, String> value);
 

@@ -1,6 +1,5 @@
 package io.emberline.cli.tail;
 
-import com.google.common.base.Ascii;
 import com.google.common.base.Splitter;
 import com.google.common.base.Strings;
 import io.emberline.cli.runs.DatasetUse;
@@ -15,14 +14,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.OptionalLong;
-import java.util.regex.Pattern;
 
 /** One run as a paragraph. Figures come before names, so that they line up from run to run. */
 final class RunText {
   private static final int LABEL_WIDTH = 10;
   private static final int NOTE_WIDTH = 88;
-  private static final int ERROR_LENGTH = 400;
-  private static final Pattern STACK_FRAME = Pattern.compile("\\s+at \\S+\\(.*");
 
   private RunText() {}
 
@@ -52,11 +48,12 @@ final class RunText {
   /** The error, the findings and the gaps. */
   static List<Line> notes(Run run) {
     List<Line> lines = new ArrayList<>();
-    run.error().ifPresent(error -> note(lines, Style.BAD, "error", gist(error)));
+    run.error().ifPresent(error -> note(lines, Style.BAD, "error", error));
+    run.cause().ifPresent(cause -> note(lines, Style.BAD, "cause", cause));
     for (Finding finding : run.findings()) {
       note(lines, Style.WARNING, finding.kind(), place(finding) + finding.message());
     }
-    run.gaps().forEach(gap -> note(lines, Style.WARNING, "left out", gist(gap)));
+    run.gaps().forEach(gap -> note(lines, Style.WARNING, "left out", gap));
     return lines;
   }
 
@@ -119,16 +116,6 @@ final class RunText {
     }
     String stage = "stage " + finding.stageId().getAsLong();
     return finding.message().toLowerCase(Locale.ROOT).contains(stage) ? "" : stage + ": ";
-  }
-
-  /** A message up to its stack trace, on one line. */
-  private static String gist(String message) {
-    StringBuilder gist = new StringBuilder();
-    message
-        .lines()
-        .takeWhile(line -> gist.length() == 0 || !STACK_FRAME.matcher(line).matches())
-        .forEachOrdered(line -> gist.append(line.strip().replace('\t', ' ')).append(' '));
-    return Ascii.truncate(gist.toString().strip(), ERROR_LENGTH, "...");
   }
 
   private static void note(List<Line> into, Style style, String label, String message) {

@@ -147,9 +147,8 @@ const graphView = (() => {
       fill(byId('lineage'), html('p', {class: 'empty'}, 'No run in this report names a dataset.'));
       return;
     }
-    const wanted = laidOut ? report.height * Math.min(1.1, byId('canvas').clientWidth / report.width) + 40 : Infinity;
-    const large = report.width * 0.7 > byId('canvas').clientWidth;
-    byId('graph-row').style.height = `${Math.max(260, Math.min(large ? Math.max(wanted, report.height + 40) : wanted, 620))}px`;
+    const wanted = laidOut ? report.height * 1.1 + 40 : Infinity;
+    byId('graph-row').style.height = `${Math.max(260, Math.min(wanted, 620))}px`;
     nearby.checked = nearby.disabled = !laidOut;
     nearby.addEventListener('change', () => select(selected));
     select(undefined);

@@ -20,9 +20,9 @@
     <module>facets</module>
     <module>transports</module>
     <module>agent</module>
+    <module>cli</module>
     <module>examples</module>
     <module>integration-tests</module>
-    <module>cli</module>
   </modules>
 
   <properties>

@@ -1,0 +1,8 @@
+name: emberline-example
+
+services:
+  spark:
+    container_name: spark
+    build:
+      context: ../..
+      dockerfile: examples/docker/Dockerfile

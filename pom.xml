@@ -22,6 +22,7 @@
     <module>agent</module>
     <module>cli</module>
     <module>examples</module>
+    <module>examples/custom-transport</module>
     <module>integration-tests</module>
   </modules>
 

@@ -57,6 +57,10 @@ public abstract class Dataset {
     return toBuilder().volume(volume).build();
   }
 
+  public final Dataset withReport(@Nullable Facet report) {
+    return report == null ? this : toBuilder().reports(byKey(reports(), List.of(report))).build();
+  }
+
   /**
    * Joins two mentions of one dataset. Volumes add up, the first description stands, and the later
    * version and reports win.

@@ -2,9 +2,11 @@ package io.emberline.agent.internal;
 
 import io.emberline.agent.internal.connectors.Connector;
 import io.emberline.agent.internal.connectors.Remainder;
+import io.emberline.agent.internal.connectors.delta.DeltaConnector;
 import io.emberline.agent.internal.connectors.extensions.UserResolvers;
 import io.emberline.agent.internal.connectors.files.FileConnector;
 import io.emberline.agent.internal.connectors.hive.HiveConnector;
+import io.emberline.agent.internal.connectors.iceberg.IcebergConnector;
 import io.emberline.agent.internal.connectors.jdbc.JdbcConnector;
 import io.emberline.agent.internal.connectors.kafka.KafkaConnector;
 import io.emberline.agent.internal.connectors.rdd.RddConnector;
@@ -27,6 +29,8 @@ public final class Registry {
     UserResolvers.load().ifPresent(connectors::add);
     connectors.add(new KafkaConnector());
     connectors.add(new JdbcConnector());
+    connectors.add(new IcebergConnector());
+    connectors.add(new DeltaConnector());
     connectors.add(new FileConnector());
     connectors.add(new HiveConnector());
     connectors.add(new CreateAsSelect());

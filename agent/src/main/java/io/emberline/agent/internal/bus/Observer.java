@@ -2,6 +2,7 @@ package io.emberline.agent.internal.bus;
 
 import io.emberline.agent.internal.connectors.Catalogue;
 import io.emberline.agent.internal.connectors.Connector;
+import io.emberline.agent.internal.connectors.LoneCommit;
 import io.emberline.agent.internal.connectors.Moment;
 import io.emberline.agent.internal.guard.Guard;
 import io.emberline.agent.internal.spark.Executions;
@@ -93,6 +94,8 @@ public final class Observer {
     SparkListenerEvent event = observation.event();
     if (event instanceof SparkListenerJobStart) {
       jobStarts(observation, (SparkListenerJobStart) event);
+    } else if (event instanceof LoneCommit) {
+      note(observation, SessionSettings.of(((LoneCommit) event).session(), spark.conf()));
     } else if (!event.getClass().getName().startsWith("org.apache.spark.sql.")) {
       return false; // and an application without Spark SQL loads none of its classes
     } else if (event instanceof SparkListenerSQLExecutionStart) {

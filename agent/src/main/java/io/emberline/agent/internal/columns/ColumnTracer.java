@@ -51,7 +51,7 @@ public final class ColumnTracer {
   public @Nullable ColumnLineage traceRowLevel(LogicalPlan command, DatasetName target) {
     try {
       PlanWalk walk = new PlanWalk(leaves, commonTables, options.descriptions);
-      RowChanges changes = new RowChanges(walk, command, target);
+      RowLevelColumns changes = new RowLevelColumns(walk, command, target);
       changes.trace();
       return finish(walk, changes.names(), changes.values());
     } catch (RuntimeException | LinkageError | StackOverflowError e) {

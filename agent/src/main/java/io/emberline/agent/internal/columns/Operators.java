@@ -115,7 +115,7 @@ final class Operators {
       case "Expand":
         return alternatives(PROJECTIONS.list(node, Object.class));
       case "MergeRows":
-        return alternatives(RowChanges.mergedRows(node, scope));
+        return alternatives(RowLevelColumns.mergedRows(node, scope));
       case "Generate":
         graph.spend(input.size());
         return input.followedBy(generated(GENERATOR.get(node, Expression.class)));

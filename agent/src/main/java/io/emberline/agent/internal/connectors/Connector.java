@@ -40,7 +40,7 @@ public interface Connector {
   }
 
   /** Whether an execution is the connector's own housekeeping, which makes no run or dataset. */
-  default boolean isInternal(LogicalPlan plan, @Nullable String description) {
+  default boolean isInternal(LogicalPlan plan, String callSite) {
     return false;
   }
 

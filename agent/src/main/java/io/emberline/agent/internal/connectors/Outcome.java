@@ -4,12 +4,15 @@ import io.emberline.facets.Dataset;
 import io.emberline.facets.Volume;
 import java.util.List;
 import java.util.OptionalLong;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.jspecify.annotations.Nullable;
 
 /** How the execution of a command went. Figures cover the executions nested in it too. */
 public interface Outcome {
   boolean hasFailed();
+
+  LogicalPlan command();
 
   /** The physical node that ran the command, or null if planning failed. */
   @Nullable SparkPlan node();

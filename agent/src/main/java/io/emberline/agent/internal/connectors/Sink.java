@@ -50,6 +50,9 @@ public abstract class Sink {
   /** Whether the command is a MERGE, UPDATE or DELETE, whose columns are traced from itself. */
   public abstract boolean isRowLevel();
 
+  /** Whether it only writes files, which a {@link LoneCommit} then adds to the dataset. */
+  public abstract boolean isCommittedLater();
+
   /** The last part of the job's name. */
   public abstract @Nullable String jobSuffix();
 
@@ -64,7 +67,8 @@ public abstract class Sink {
         .aroundNested(UnaryOperator.identity())
         .reads(List.of())
         .extraInputs(List.of())
-        .isRowLevel(false);
+        .isRowLevel(false)
+        .isCommittedLater(false);
   }
 
   /** Starts a V2 sink whose only figure is the rows that Spark handed to it. */
@@ -119,6 +123,8 @@ public abstract class Sink {
     public abstract Builder columnNames(@Nullable List<String> columnNames);
 
     public abstract Builder isRowLevel(boolean isRowLevel);
+
+    public abstract Builder isCommittedLater(boolean isCommittedLater);
 
     public abstract Builder jobSuffix(@Nullable String jobSuffix);
 

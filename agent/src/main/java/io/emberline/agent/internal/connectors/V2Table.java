@@ -2,6 +2,7 @@ package io.emberline.agent.internal.connectors;
 
 import com.google.auto.value.AutoValue;
 import io.emberline.agent.internal.spark.Member;
+import io.emberline.agent.internal.spark.Plans;
 import io.emberline.agent.internal.spark.Scala;
 import java.util.ArrayList;
 import java.util.List;
@@ -63,12 +64,20 @@ public abstract class V2Table {
     if (!(table instanceof Table)) {
       return null;
     }
+    if (Scala.className(table).equals("RowLevelOperationTable")) { // the target of a MERGE, as read
+      table = TABLE.get(table);
+    }
     return of(
         (Table) table,
         CATALOG.optional(node, CatalogPlugin.class).orElse(null),
         IDENTIFIER.optional(node, Identifier.class).orElse(null),
         Scala.options(OPTIONS.existsOn(node) ? OPTIONS.find(node) : STREAM_OPTIONS.find(node)),
         withoutMetadataColumns(node.schema()));
+  }
+
+  /** Returns the table of a command's target, which may have an alias. */
+  public static @Nullable V2Table below(LogicalPlan target) {
+    return in(Plans.bottom(target));
   }
 
   /** Leaves out hidden columns such as {@code _file}, which a query may have asked for. */

@@ -72,18 +72,6 @@ public final class Scans {
     return scans.leaves;
   }
 
-  /** Returns the node that does the work of a plan's root, inside adaptive execution's wrappers. */
-  public static SparkPlan unwrap(SparkPlan plan) {
-    SparkPlan node = plan;
-    while (node instanceof AdaptiveSparkPlanExec || node instanceof QueryStageExec) {
-      node =
-          node instanceof QueryStageExec
-              ? ((QueryStageExec) node).plan()
-              : ((AdaptiveSparkPlanExec) node).executedPlan();
-    }
-    return node;
-  }
-
   @SuppressWarnings("EnumOrdinal")
   private static int bit(Trait trait) {
     return 1 << trait.ordinal();

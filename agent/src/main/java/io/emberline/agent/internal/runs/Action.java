@@ -107,7 +107,8 @@ final class Action {
       return true; // schema inference
     }
     for (Connector connector : application.catalogue.connectors()) {
-      if (connector.isInternal(plan, start == null ? null : start.description())) {
+      if (connector.isInternal(
+          plan, start == null || start.details() == null ? "" : start.details())) {
         return true;
       }
     }
@@ -133,6 +134,10 @@ final class Action {
       }
     }
     return null;
+  }
+
+  boolean isCommittedLater() {
+    return !root.sinks().isEmpty() && root.sinks().get(0).isCommittedLater();
   }
 
   boolean metUnknown() {

@@ -27,6 +27,7 @@ final class ActionRuns {
     SparkListenerSQLExecutionStart start = action.root.start;
     if (action.run != null
         || action.stream != null
+        || action.isCommittedLater()
         || start == null
         || action.root.described == null) {
       return;
@@ -119,9 +120,12 @@ final class ActionRuns {
                   instanceof org.apache.spark.sql.execution.command.DataWritingCommand;
       return (isRunnable ? "Execute " : "") + described.plan.nodeName();
     }
-    return (physical instanceof WholeStageCodegenExec
-            ? ((WholeStageCodegenExec) physical).child()
-            : physical)
-        .nodeName();
+    String name =
+        (physical instanceof WholeStageCodegenExec
+                ? ((WholeStageCodegenExec) physical).child()
+                : physical)
+            .nodeName();
+    // A scan is named after its relation, whose identity hash would make a new job of every run.
+    return name.indexOf('@') < 0 ? name : name.replaceAll("@\\p{XDigit}{1,8}\\b", "");
   }
 }

@@ -33,12 +33,14 @@ final class Actions {
   private final Scheduling scheduling;
   private final Streams streams;
   private final ActionRuns runs;
+  private final Procedures procedures;
   private final Map<Long, Action> open = new LinkedHashMap<>();
   private final Map<Long, Action> byExecution = new HashMap<>();
   private final Set<Long> endedRoots = new LinkedHashSet<>();
   private final Set<QueryExecution> ranBefore = Collections.newSetFromMap(new WeakHashMap<>());
 
-  Actions(Application application, Scheduling scheduling, Streams streams) {
+  Actions(Application application, Scheduling scheduling, Streams streams, Procedures procedures) {
+    this.procedures = procedures;
     this.application = application;
     this.scheduling = scheduling;
     this.streams = streams;
@@ -50,6 +52,8 @@ final class Actions {
     Action action = actionOf(start.executionId(), observation.rootId());
     Execution execution = action.execution(start.executionId());
     execution.start = start;
+    Execution parent = action.executions.getOrDefault(observation.parentId(), action.root);
+    execution.isBehindScan = execution.id != action.rootId && parent.start == null;
     if (!Executions.isPlanned(start)) {
       return; // its end follows at once, and says whether it is an action at all
     }
@@ -174,7 +178,13 @@ final class Actions {
     }
     if (action.stream != null) {
       action.stream.batchEnded(action, report, time);
+    } else if (action.isCommittedLater() && ending.succeeded()) {
+      procedures.filesWritten(
+          report, action.root.start == null ? time : action.root.start.time(), time);
     } else {
+      if (action.isCommittedLater()) {
+        procedures.failed(report);
+      }
       if (!action.root.isInternal) {
         application.actionEnded(ending.masked(action::mask));
       }

@@ -24,6 +24,10 @@ final class Execution {
   @Nullable String name;
   boolean isInternal;
   boolean isRerun;
+
+  /** Whether it ran while its parent was planned: a source's own query, behind one of its scans. */
+  boolean isBehindScan;
+
   boolean hasSucceeded;
 
   /** The execution's plans, once they are known. */

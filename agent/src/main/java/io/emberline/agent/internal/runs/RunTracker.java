@@ -1,7 +1,9 @@
 package io.emberline.agent.internal.runs;
 
 import io.emberline.agent.internal.bus.Observation;
+import io.emberline.agent.internal.bus.SessionSettings;
 import io.emberline.agent.internal.connectors.Catalogue;
+import io.emberline.agent.internal.connectors.LoneCommit;
 import io.emberline.facets.Volume;
 import io.emberline.transports.settings.Settings;
 import java.time.Instant;
@@ -24,6 +26,7 @@ public final class RunTracker {
   private final Streams streams;
   private final Actions actions;
   private final RddJobs rddJobs;
+  private final Procedures procedures;
   private final DriverExit driverExit;
   private final Runnable onEnd;
   private boolean hasEnded;
@@ -45,7 +48,8 @@ public final class RunTracker {
     application = new Application(spark, settings, catalogue, emitter);
     scheduling = new Scheduling(spark.conf());
     streams = new Streams(application);
-    actions = new Actions(application, scheduling, streams);
+    procedures = new Procedures(application);
+    actions = new Actions(application, scheduling, streams, procedures);
     rddJobs = new RddJobs(application, scheduling);
     application.start();
   }
@@ -67,6 +71,8 @@ public final class RunTracker {
       }
     } else if (event instanceof SparkListenerJobEnd) {
       rddJobs.ended((SparkListenerJobEnd) event);
+    } else if (event instanceof LoneCommit) {
+      procedures.committed((LoneCommit) event, observation.note(SessionSettings.class));
     } else if (event instanceof SparkListenerApplicationEnd) {
       end((SparkListenerApplicationEnd) event);
     } else if (!(event instanceof SparkListenerApplicationStart)) {

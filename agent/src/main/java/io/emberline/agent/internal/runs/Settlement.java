@@ -9,7 +9,6 @@ import io.emberline.agent.internal.connectors.Sink;
 import io.emberline.agent.internal.connectors.Source;
 import io.emberline.agent.internal.connectors.rdd.RddInputs;
 import io.emberline.agent.internal.plans.Reads;
-import io.emberline.agent.internal.plans.Scans;
 import io.emberline.agent.internal.spark.Member;
 import io.emberline.agent.internal.spark.Plans;
 import io.emberline.agent.internal.spark.Scala;
@@ -19,11 +18,13 @@ import io.emberline.facets.DatasetName;
 import io.emberline.facets.Volume;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalLong;
+import java.util.Set;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.datasources.SaveIntoDataSourceCommand;
@@ -78,6 +79,7 @@ final class Settlement {
 
   private void measureInputs(List<Execution> executions, Report report) {
     boolean ranJobs = action.work.firstJob != null;
+    Set<DatasetName> scanned = new HashSet<>();
     for (Execution execution : executions) {
       Execution.Described described = Objects.requireNonNull(execution.described);
       if (described.physical != null
@@ -85,9 +87,14 @@ final class Settlement {
           && (ranJobs || !execution.isLazy())) {
         // A sink may ask for a frame's RDD only to count its partitions, as JDBC's does.
         boolean isOnlyPrepared = execution.isLazy() && execution.id != action.root.id;
-        report.addInputs(
-            reads.measure(
-                described.physical, execution.isRerun, isOnlyPrepared, described.context));
+        List<Dataset> read =
+            reads.measure(described.physical, execution.isRerun, isOnlyPrepared, described.context);
+        if (execution.isBehindScan && isOnlyPrepared) {
+          read.removeIf(dataset -> scanned.contains(dataset.name())); // the same rows, seen twice
+        } else {
+          read.forEach(dataset -> scanned.add(dataset.name()));
+        }
+        report.addInputs(read);
       }
     }
     Execution.Described root = action.root.described;
@@ -222,12 +229,17 @@ final class Settlement {
     }
 
     @Override
+    public LogicalPlan command() {
+      return command;
+    }
+
+    @Override
     public @Nullable SparkPlan node() {
       Execution.Described described = Objects.requireNonNull(execution.described);
       if (described.physical == null) {
         return null;
       }
-      SparkPlan top = Scans.unwrap(described.physical);
+      SparkPlan top = Plans.unwrap(described.physical);
       List<LogicalPlan> commands = described.survey.commands();
       if (commands.size() == 1) {
         return top;
@@ -237,7 +249,7 @@ final class Settlement {
         @SuppressWarnings("ReferenceEquality") // comparing plans would walk them
         boolean isThis = commands.get(i) == command;
         if (isThis) {
-          return Scans.unwrap(branches.get(i));
+          return Plans.unwrap(branches.get(i));
         }
       }
       return null;

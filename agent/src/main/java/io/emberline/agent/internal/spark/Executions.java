@@ -18,7 +18,7 @@ public final class Executions {
    * Whether planning worked. If not, asking for a plan would try it again on the caller's thread.
    */
   public static boolean isPlanned(SparkListenerSQLExecutionStart start) {
-    return !start.sparkPlanInfo().nodeName().equals("EMPTY");
+    return !start.sparkPlanInfo().nodeName().isEmpty();
   }
 
   /** Returns the run id of the streaming query that this execution is a batch of, if it is one. */

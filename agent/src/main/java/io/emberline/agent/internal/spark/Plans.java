@@ -15,6 +15,8 @@ import org.apache.spark.sql.catalyst.trees.TreeNode;
 import org.apache.spark.sql.catalyst.trees.TreePattern;
 import org.apache.spark.sql.execution.QueryExecution;
 import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.adaptive.AdaptiveSparkPlanExec;
+import org.apache.spark.sql.execution.adaptive.QueryStageExec;
 import org.apache.spark.sql.execution.metric.SQLMetric;
 
 /** The getters of plans and expressions whose signatures differ between Sparks. */
@@ -48,6 +50,27 @@ public final class Plans {
 
   public static SparkSession session(QueryExecution execution) {
     return SESSION.get(execution, SparkSession.class);
+  }
+
+  /** Returns the node that does the work of a plan's root, inside adaptive execution's wrappers. */
+  public static SparkPlan unwrap(SparkPlan plan) {
+    SparkPlan node = plan;
+    while (node instanceof AdaptiveSparkPlanExec || node instanceof QueryStageExec) {
+      node =
+          node instanceof QueryStageExec
+              ? ((QueryStageExec) node).plan()
+              : ((AdaptiveSparkPlanExec) node).executedPlan();
+    }
+    return node;
+  }
+
+  /** Returns the node below all those with one child, such as aliases and projections. */
+  public static LogicalPlan bottom(LogicalPlan plan) {
+    LogicalPlan node = plan;
+    for (List<LogicalPlan> below = children(node); below.size() == 1; below = children(node)) {
+      node = below.get(0);
+    }
+    return node;
   }
 
   /** Whether any expression at or below this node holds a plan. Spark has cached the answer. */

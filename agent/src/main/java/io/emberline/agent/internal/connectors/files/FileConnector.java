@@ -24,6 +24,7 @@ import org.apache.hadoop.fs.Path;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.SaveMode;
 import org.apache.spark.sql.catalyst.catalog.CatalogTable;
+import org.apache.spark.sql.catalyst.plans.logical.Command;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.execution.command.InsertIntoDataSourceDirCommand;
 import org.apache.spark.sql.execution.datasources.DataSource;
@@ -222,21 +223,17 @@ public final class FileConnector implements Connector {
         .result(OptionalLong.empty(), null);
   }
 
-  /** Schema inference reads the first lines of the files that it has listed, as text. */
+  /** Schema inference reads the files that it has listed, as text. */
   @Override
-  public boolean isInternal(LogicalPlan plan, @Nullable String description) {
-    if (!Scala.className(plan).equals("GlobalLimit")) {
+  public boolean isInternal(LogicalPlan plan, String callSite) {
+    if (plan instanceof Command) {
       return false;
     }
-    LogicalPlan node = plan;
-    for (List<LogicalPlan> below = Plans.children(node);
-        below.size() == 1;
-        below = Plans.children(node)) {
-      node = below.get(0);
-    }
+    LogicalPlan node = Plans.bottom(plan);
     BaseRelation relation =
         node instanceof LogicalRelation ? ((LogicalRelation) node).relation() : null;
     return relation instanceof HadoopFsRelation
+        && Scala.className(((HadoopFsRelation) relation).fileFormat()).equals("TextFileFormat")
         && !node.isStreaming()
         && "false".equals(Scala.options(((HadoopFsRelation) relation).options()).get(GLOB_OPTION));
   }

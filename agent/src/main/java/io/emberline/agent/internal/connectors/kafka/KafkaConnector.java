@@ -15,11 +15,13 @@ import io.emberline.agent.internal.spark.Scala;
 import io.emberline.facets.Dataset;
 import io.emberline.facets.Volume;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Expression;
@@ -29,6 +31,7 @@ import org.apache.spark.sql.catalyst.plans.logical.Project;
 import org.apache.spark.sql.execution.datasources.LogicalRelation;
 import org.apache.spark.sql.execution.datasources.SaveIntoDataSourceCommand;
 import org.apache.spark.sql.sources.BaseRelation;
+import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 
 /** Kafka topics, in batches and streams: one dataset a topic. */
@@ -36,6 +39,8 @@ public final class KafkaConnector implements Connector {
   private static final String PACKAGE = "org.apache.spark.sql.kafka010.";
   private static final Member SOURCE_OPTIONS = Member.field("sourceOptions");
   private static final Member OFFSET_RANGE = Member.method("offsetRange");
+  private static final Member OFFSET_RANGES = Member.field("offsetRanges");
+  private static final Member CONSUMER_OPTIONS = Member.field("executorKafkaParams");
   private static final Member TOPIC = Member.method("topic");
 
   private static boolean isKafka(Object connector) {
@@ -106,6 +111,22 @@ public final class KafkaConnector implements Connector {
     partitions.forEach(
         partition -> topics.add(TOPIC.get(OFFSET_RANGE.get(partition), String.class)));
     return topics;
+  }
+
+  @Override
+  public @Nullable List<Dataset> rdd(RDD<?> leaf, Context context) {
+    if (!isKafka(leaf)) {
+      return null;
+    }
+    Map<String, String> options = new HashMap<>();
+    Scala.options(CONSUMER_OPTIONS.get(leaf))
+        .forEach((key, value) -> options.put("kafka." + key, value));
+    Topics topics = new Topics(options, new StructType(), context);
+    return OFFSET_RANGES.list(leaf, Object.class).stream()
+        .map(range -> TOPIC.get(range, String.class))
+        .distinct()
+        .map(topics::named)
+        .collect(Collectors.toList());
   }
 
   @Override

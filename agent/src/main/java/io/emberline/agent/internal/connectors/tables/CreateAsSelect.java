@@ -37,7 +37,9 @@ public final class CreateAsSelect implements Connector {
         MODE.get(command) == SaveMode.Overwrite ? Lifecycle.OVERWRITE : Lifecycle.CREATE;
     return Sink.to(List.of())
         .isNamedLater(true)
-        .aroundNested(insert -> complete(insert, table, change, context))
+        .aroundNested(
+            insert ->
+                complete(insert, table, change, MODE.get(command) == SaveMode.Append, context))
         .meter(outcome -> withoutInsert(outcome, table, query, context))
         .storing(query)
         .columnNames(COLUMN_NAMES.list(command, String.class))
@@ -47,12 +49,14 @@ public final class CreateAsSelect implements Connector {
 
   /** The insert overwrites the folder of a new table, and appends to one that was there. */
   private static Dataset complete(
-      Dataset insert, CatalogTable table, Lifecycle change, Context context) {
+      Dataset insert, CatalogTable table, Lifecycle change, boolean mayExist, Context context) {
     Dataset linked =
         insert.symlinks().isEmpty()
             ? CatalogTables.linked(insert, table.identifier(), context)
             : insert;
-    return linked.toBuilder().lifecycle(insert.lifecycle() == null ? null : change).build();
+    return linked.toBuilder()
+        .lifecycle(mayExist && insert.lifecycle() == null ? null : change)
+        .build();
   }
 
   private static List<Dataset> withoutInsert(

@@ -88,6 +88,11 @@ public final class V2Statements implements Connector {
     return changes;
   }
 
+  /** Whether a command changes a table as a whole, and writes no rows. */
+  public static boolean handles(LogicalPlan command) {
+    return CHANGES.containsKey(Scala.className(command));
+  }
+
   @Override
   public @Nullable Object before(Moment moment) {
     Lifecycle change = CHANGES.get(Scala.className(moment.plan()));
@@ -168,7 +173,14 @@ public final class V2Statements implements Connector {
     if (table == null || (change == Lifecycle.CREATE && before != null)) {
       return Sink.to(List.of()).isNamedLater(true).build();
     }
-    Sink sink = describe(table, context).withLifecycle(change);
+    // The session catalog has no columns of a table that keeps its own metadata, as Delta's does.
+    boolean isOnlyListed =
+        table instanceof CatalogTable && ((CatalogTable) table).schema().fields().length == 0;
+    Sink sink =
+        describe(
+                isOnlyListed && planned != null && change != Lifecycle.RENAME ? planned : table,
+                context)
+            .withLifecycle(change);
     if (change == Lifecycle.RENAME && planned != null) {
       List<Dataset> old = context.writeTable(planned).datasets();
       sink =

@@ -36,7 +36,7 @@ public final class V2Writes implements Connector {
         return createAsSelect(command, Lifecycle.OVERWRITE, context);
       case "DeleteFromTable":
       case "DeleteFromTableWithFilters":
-        V2Table table = tableBelow(TABLE.get(command, LogicalPlan.class));
+        V2Table table = V2Table.below(TABLE.get(command, LogicalPlan.class));
         return table == null
             ? null
             : context.writeTable(table).toBuilder().jobSuffix(table.table().name()).build();
@@ -48,7 +48,7 @@ public final class V2Writes implements Connector {
   private static @Nullable Sink write(LogicalPlan command, String kind, Context context) {
     boolean isRowLevel = ORIGINAL_TABLE.existsOn(command);
     V2Table target =
-        tableBelow((isRowLevel ? ORIGINAL_TABLE : TABLE).get(command, LogicalPlan.class));
+        V2Table.below((isRowLevel ? ORIGINAL_TABLE : TABLE).get(command, LogicalPlan.class));
     if (target == null) {
       return null;
     }
@@ -61,7 +61,7 @@ public final class V2Writes implements Connector {
         .columnNames(stored.length == Plans.output(query).size() ? List.of(stored) : null)
         .jobSuffix(jobSuffix(target, kind))
         .build()
-        .withLifecycle(kind.startsWith("Overwrite") ? Lifecycle.OVERWRITE : null);
+        .withLifecycle(kind.contains("Overwrite") ? Lifecycle.OVERWRITE : null);
   }
 
   private static String jobSuffix(V2Table table, String kind) {
@@ -85,15 +85,5 @@ public final class V2Writes implements Connector {
                 ? V2Table.qualifiedName(((ResolvedIdentifier) name).identifier())
                 : null)
         .build();
-  }
-
-  private static @Nullable V2Table tableBelow(LogicalPlan aliased) {
-    LogicalPlan node = aliased;
-    for (List<LogicalPlan> below = Plans.children(node);
-        below.size() == 1;
-        below = Plans.children(node)) {
-      node = below.get(0);
-    }
-    return V2Table.in(node);
   }
 }

@@ -13,7 +13,7 @@ import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 
 /** Finds what MERGE, UPDATE and DELETE leave in each column of their target. */
-final class RowChanges {
+final class RowLevelColumns {
   private static final Member TABLE = Member.method("table");
   private static final Member QUERY = Member.method("query");
   private static final Member SOURCE = Member.method("source");
@@ -42,7 +42,7 @@ final class RowChanges {
   private final List<Flow> values;
   private final Map<String, Flow> byName = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
-  RowChanges(PlanWalk walk, LogicalPlan command, DatasetName target) {
+  RowLevelColumns(PlanWalk walk, LogicalPlan command, DatasetName target) {
     this.walk = walk;
     this.command = command;
     Member table = TARGET.existsOn(command) ? TARGET : TABLE;

@@ -1,0 +1,71 @@
+package io.emberline.agent.internal.connectors.iceberg;
+
+import io.emberline.agent.internal.connectors.Outcome;
+import io.emberline.agent.internal.spark.Member;
+import io.emberline.agent.internal.spark.Plans;
+import io.emberline.agent.internal.spark.Scala;
+import io.emberline.facets.RowChanges;
+import java.util.List;
+import java.util.OptionalLong;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.jspecify.annotations.Nullable;
+
+/** Counts what a row-level statement did, as far as Spark's metrics or the snapshot tell it. */
+final class IcebergRowChanges {
+  private static final Member OPERATION = Member.method("operation");
+  private static final Member COMMAND = Member.method("command");
+  private static final Member TABLE = Member.method("table");
+
+  private IcebergRowChanges() {}
+
+  static @Nullable RowChanges of(Outcome outcome, Commit commit) {
+    LogicalPlan command = outcome.command();
+    Object relation = TABLE.find(command);
+    Object operation = relation == null ? null : OPERATION.find(TABLE.find(relation));
+    String statement = operation == null ? "" : COMMAND.get(operation).toString();
+    boolean isMergeOnRead = Scala.className(command).equals("WriteDelta");
+    if (statement.equals("MERGE")) {
+      return ofMerge(outcome.node());
+    }
+    if (statement.equals("UPDATE")) {
+      return isMergeOnRead ? RowChanges.of(0L, commit.count("added-records"), 0L, 0L) : null;
+    }
+    if (!statement.equals("DELETE") && !Scala.className(command).startsWith("DeleteFromTable")) {
+      return null;
+    }
+    long copied = commit.count("added-records");
+    long dropped = commit.count("deleted-records");
+    // A file that is dropped counts with the rows that earlier delete files had taken from it.
+    boolean hadDeletes =
+        commit.count("total-delete-files") + commit.count("removed-delete-files") > 0;
+    Long deleted = null;
+    if (dropped == 0) {
+      deleted = commit.count("added-position-deletes") - commit.count("removed-position-deletes");
+    } else if (!hadDeletes) {
+      deleted = dropped - copied;
+    }
+    return RowChanges.of(0L, 0L, deleted, copied);
+  }
+
+  /** Spark counts them from 4.1 on, in the node that decides each row's fate. */
+  private static @Nullable RowChanges ofMerge(@Nullable SparkPlan write) {
+    SparkPlan node = write;
+    while (node != null && !Scala.className(node).equals("MergeRowsExec")) {
+      List<SparkPlan> children = Plans.children(node);
+      node = children.size() == 1 ? Plans.unwrap(children.get(0)) : null;
+    }
+    return node == null
+        ? null
+        : RowChanges.of(
+            metric(node, "Inserted"),
+            metric(node, "Updated"),
+            metric(node, "Deleted"),
+            metric(node, "Copied"));
+  }
+
+  private static @Nullable Long metric(SparkPlan node, String fate) {
+    OptionalLong count = Plans.metric(node, "numTargetRows" + fate);
+    return count.isPresent() ? count.getAsLong() : null;
+  }
+}

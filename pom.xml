@@ -36,6 +36,8 @@
 
     <openlineage.version>1.55.0</openlineage.version>
     <jackson.version>2.18.11</jackson.version>
+    <!-- For examples and Spark's tests: the last broker that runs on Scala 2.12 and Java 11. -->
+    <kafka.version>3.9.1</kafka.version>
     <slf4j.version>2.0.17</slf4j.version>
     <auto-value.version>1.11.1</auto-value.version>
   </properties>

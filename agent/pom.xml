@@ -63,6 +63,13 @@
       <scope>provided</scope>
     </dependency>
     <dependency>
+      <!-- Spark, in tests, needs the one that fits our Jackson. -->
+      <groupId>com.fasterxml.jackson.module</groupId>
+      <artifactId>jackson-module-scala_2.12</artifactId>
+      <version>2.18.6</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>net.jqwik</groupId>
       <artifactId>jqwik</artifactId>
     </dependency>
@@ -83,6 +90,13 @@
       <resource>
         <directory>src/main/resources</directory>
         <filtering>true</filtering>
+      </resource>
+      <resource>
+        <directory>${maven.multiModuleProjectDirectory}</directory>
+        <targetPath>META-INF</targetPath>
+        <includes>
+          <include>LICENSE</include>
+        </includes>
       </resource>
     </resources>
     <plugins>
@@ -129,6 +143,10 @@
                   <shadedPattern>io.emberline.shaded.org.HdrHistogram</shadedPattern>
                 </relocation>
                 <relocation>
+                  <pattern>org.publicsuffix</pattern>
+                  <shadedPattern>io.emberline.shaded.org.publicsuffix</shadedPattern>
+                </relocation>
+                <relocation>
                   <pattern>org.LatencyUtils</pattern>
                   <shadedPattern>io.emberline.shaded.org.LatencyUtils</shadedPattern>
                 </relocation>
@@ -146,6 +164,13 @@
                     <exclude>META-INF/versions/**</exclude>
                     <exclude>META-INF/maven/**</exclude>
                     <exclude>META-INF/native-image/**</exclude>
+                    <exclude>META-INF/micrometer*</exclude>
+                    <!-- Replaced by the one LICENSE and THIRD-PARTY.txt. -->
+                    <exclude>META-INF/LICENSE.*</exclude>
+                    <exclude>META-INF/DEPENDENCIES</exclude>
+                    <!-- On Spark's own class path it could take over the user's logging. -->
+                    <exclude>log4j.properties</exclude>
+                    <exclude>io/openlineage/server/**</exclude>
                   </excludes>
                 </filter>
                 <filter>
@@ -167,10 +192,40 @@
               </filters>
               <transformers>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.ApacheNoticeResourceTransformer">
+                  <projectName>Emberline</projectName>
+                  <addHeader>false</addHeader>
+                  <organizationName>the Emberline authors</organizationName>
+                  <preamble2>This product bundles the libraries listed in THIRD-PARTY.txt. Their notices follow.</preamble2>
+                  <copyright>Emberline</copyright>
+                </transformer>
               </transformers>
             </configuration>
           </execution>
         </executions>
+      </plugin>
+      <plugin>
+        <!-- Holds the shaded jar to its limits of size, relocation and bytecode. -->
+        <artifactId>maven-failsafe-plugin</artifactId>
+        <configuration>
+          <systemPropertyVariables>
+            <emberline.jar>${project.build.directory}/${project.build.finalName}.jar</emberline.jar>
+          </systemPropertyVariables>
+        </configuration>
+        <executions>
+          <execution>
+            <goals>
+              <goal>integration-test</goal>
+              <goal>verify</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <argLine>@${maven.multiModuleProjectDirectory}/config/spark-jvm.args -XX:TieredStopAtLevel=1</argLine>
+        </configuration>
       </plugin>
       <plugin>
         <!-- The installed POM has no parent and no dependencies, so that one jar is all Ivy fetches. -->

@@ -15,6 +15,11 @@
     <!-- -Dspark=NAME chooses another Spark: see the profiles. -->
     <spark.version>4.1.4</spark.version>
     <scala.version>2.13</scala.version>
+    <iceberg.spark>4.1</iceberg.spark>
+    <iceberg.version>1.12.0</iceberg.version>
+    <delta.artifact>delta-spark_4.1</delta.artifact>
+    <delta.version>4.4.1</delta.version>
+    <tests.excluded>**/connect/**</tests.excluded>
     <maven.install.skip>true</maven.install.skip>
   </properties>
 
@@ -37,10 +42,75 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>org.apache.iceberg</groupId>
+      <artifactId>iceberg-spark-runtime-${iceberg.spark}_${scala.version}</artifactId>
+      <version>${iceberg.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.delta</groupId>
+      <artifactId>${delta.artifact}_${scala.version}</artifactId>
+      <version>${delta.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>com.h2database</groupId>
       <artifactId>h2</artifactId>
       <version>2.3.232</version>
       <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.kafka</groupId>
+      <artifactId>kafka-clients</artifactId>
+      <version>${kafka.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.kafka</groupId>
+      <artifactId>kafka_${scala.version}</artifactId>
+      <version>${kafka.version}</version>
+      <scope>test</scope>
+      <!-- Spark must keep its own Jackson and ZooKeeper. -->
+      <exclusions>
+        <exclusion>
+          <groupId>com.fasterxml.jackson.core</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>com.fasterxml.jackson.module</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>com.fasterxml.jackson.datatype</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>org.apache.zookeeper</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>org.scala-lang</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.spark</groupId>
+      <artifactId>spark-sql-kafka-0-10_${scala.version}</artifactId>
+      <version>${spark.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.emberline</groupId>
+      <artifactId>emberline-examples</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>com.networknt</groupId>
@@ -111,10 +181,52 @@
     <testOutputDirectory>${project.build.directory}/test-classes-${spark.version}_${scala.version}</testOutputDirectory>
     <plugins>
       <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <configuration>
+          <testExcludes>
+            <exclude>${tests.excluded}</exclude>
+          </testExcludes>
+        </configuration>
+      </plugin>
+      <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <configuration>
           <skipIfEmpty>true</skipIfEmpty>
         </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>reference-agent</id>
+            <phase>package</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>io.openlineage</groupId>
+                  <artifactId>openlineage-spark_${scala.version}</artifactId>
+                  <version>1.53.0</version>
+                </artifactItem>
+              </artifactItems>
+              <outputDirectory>${project.build.directory}/reference</outputDirectory>
+              <stripVersion>true</stripVersion>
+            </configuration>
+          </execution>
+          <execution>
+            <id>benchmark-classpath</id>
+            <phase>package</phase>
+            <goals>
+              <goal>build-classpath</goal>
+            </goals>
+            <configuration>
+              <outputFile>${project.build.testOutputDirectory}.classpath</outputFile>
+              <silent>true</silent>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
@@ -145,6 +257,26 @@
 
   <profiles>
     <profile>
+      <!-- The default Spark alone has a Connect server and client that can share one JVM here. -->
+      <id>connect</id>
+      <activation>
+        <property>
+          <name>!spark</name>
+        </property>
+      </activation>
+      <properties>
+        <tests.excluded>none</tests.excluded>
+      </properties>
+      <dependencies>
+        <dependency>
+          <groupId>org.apache.spark</groupId>
+          <artifactId>spark-connect_2.13</artifactId>
+          <version>4.1.2</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+    </profile>
+    <profile>
       <id>spark-3.5</id>
       <activation>
         <property>
@@ -155,6 +287,10 @@
       <properties>
         <spark.version>3.5.10</spark.version>
         <scala.version>2.12</scala.version>
+        <iceberg.spark>3.5</iceberg.spark>
+        <iceberg.version>1.7.1</iceberg.version>
+        <delta.artifact>delta-spark</delta.artifact>
+        <delta.version>3.3.2</delta.version>
       </properties>
     </profile>
     <profile>
@@ -168,6 +304,10 @@
       <properties>
         <spark.version>3.5.10</spark.version>
         <scala.version>2.13</scala.version>
+        <iceberg.spark>3.5</iceberg.spark>
+        <iceberg.version>1.10.1</iceberg.version>
+        <delta.artifact>delta-spark</delta.artifact>
+        <delta.version>3.3.2</delta.version>
       </properties>
     </profile>
     <profile>
@@ -181,6 +321,10 @@
       <properties>
         <spark.version>4.0.5</spark.version>
         <scala.version>2.13</scala.version>
+        <iceberg.spark>4.0</iceberg.spark>
+        <iceberg.version>1.10.2</iceberg.version>
+        <delta.artifact>delta-spark_4.0</delta.artifact>
+        <delta.version>4.2.0</delta.version>
       </properties>
     </profile>
     <profile>
@@ -194,6 +338,9 @@
       <properties>
         <spark.version>4.3.0</spark.version>
         <scala.version>2.13</scala.version>
+        <!-- Neither Iceberg nor Delta has a build for this Spark. -->
+        <excludedGroups>lake</excludedGroups>
+        <maven.test.dependency.excludes>org.apache.iceberg:*,io.delta:*</maven.test.dependency.excludes>
       </properties>
     </profile>
   </profiles>

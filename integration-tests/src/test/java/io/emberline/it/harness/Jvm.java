@@ -14,6 +14,10 @@ import java.util.concurrent.TimeUnit;
 public final class Jvm {
   public static final Path PROJECT = Paths.get(System.getProperty("emberline.root", ".."));
 
+  /** Starts faster, at the price of peak speed. */
+  public static final List<String> SHORT_LIVED =
+      List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC");
+
   private Jvm() {}
 
   public static List<String> classPath() {
@@ -40,13 +44,24 @@ public final class Jvm {
       String mainClass,
       String... args)
       throws IOException {
+    return start(folder, classPath, SHORT_LIVED, properties, mainClass, List.of(args));
+  }
+
+  public static Process start(
+      Path folder,
+      List<String> classPath,
+      List<String> jvmOptions,
+      Map<String, String> properties,
+      String mainClass,
+      List<String> args)
+      throws IOException {
     List<String> command = new ArrayList<>();
     command.add(Paths.get(System.getProperty("java.home"), "bin", "java").toString());
     command.add("@" + PROJECT.resolve("config/spark-jvm.args").toAbsolutePath());
-    command.addAll(List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"));
+    command.addAll(jvmOptions);
     properties.forEach((key, value) -> command.add("-D" + key + "=" + value));
     command.addAll(List.of("-cp", String.join(File.pathSeparator, classPath), mainClass));
-    command.addAll(List.of(args));
+    command.addAll(args);
     return new ProcessBuilder(command)
         .directory(Files.createDirectories(folder).toFile())
         .redirectOutput(folder.resolve("stdout").toFile())

@@ -3,6 +3,7 @@ package io.emberline.it.harness;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -92,6 +93,35 @@ public final class Run {
       }
     }
     throw new AssertionError(name + " is not among the " + side + " of " + this);
+  }
+
+  public String versionRead(String input) {
+    return input(input).at("/facets/version/datasetVersion").asText(null);
+  }
+
+  public String versionWritten(String output) {
+    return output(output).at("/facets/version/datasetVersion").asText(null);
+  }
+
+  /** Returns the counts of {@code emberline_rowChanges}, after checking it against its schema. */
+  public Map<String, Long> rowChanges(String output) {
+    JsonNode facet = output(output).at("/outputFacets/emberline_rowChanges");
+    Map<String, Long> counts = new HashMap<>();
+    if (!facet.isMissingNode()) {
+      OwnSchemas.check("EmberlineRowChangesOutputDatasetFacet", facet);
+      facet.fieldNames().forEachRemaining(key -> counts.put(key, facet.get(key).asLong()));
+      counts.keySet().removeIf(key -> key.startsWith("_"));
+    }
+    return counts;
+  }
+
+  /** Returns the dataset's one symlink as its namespace, a space and its name; null without one. */
+  public static String symlink(JsonNode dataset) {
+    JsonNode links = dataset.at("/facets/symlinks/identifiers");
+    assertThat(links.size()).isLessThan(2);
+    return links.isEmpty()
+        ? null
+        : links.at("/0/namespace").asText() + " " + links.at("/0/name").asText();
   }
 
   public String lifecycle(String output) {

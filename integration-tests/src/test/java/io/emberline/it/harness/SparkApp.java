@@ -20,6 +20,8 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.streaming.DataStreamWriter;
+import org.apache.spark.sql.streaming.Trigger;
 import org.junit.jupiter.api.extension.AfterEachCallback;
 import org.junit.jupiter.api.extension.BeforeEachCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
@@ -184,6 +186,15 @@ public final class SparkApp implements BeforeEachCallback, AfterEachCallback {
         .until(() -> app.events.readUpToMarker(events));
     app.isSilent = false;
     return new Runs(events);
+  }
+
+  /** Runs a streaming query over all that its sources hold now. */
+  public void stream(DataStreamWriter<Row> writer) throws Exception {
+    writer
+        .option("checkpointLocation", path("checkpoint"))
+        .trigger(Trigger.AvailableNow())
+        .start()
+        .awaitTermination();
   }
 
   /** The folder that {@code $HOME} stands for. */

@@ -3,9 +3,7 @@ package io.emberline.it.stages;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.networknt.schema.Schema;
-import com.networknt.schema.SchemaRegistry;
-import com.networknt.schema.SpecificationVersion;
+import io.emberline.it.harness.OwnSchemas;
 import io.emberline.it.harness.Run;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -13,18 +11,13 @@ import java.util.stream.StreamSupport;
 
 /** A run's {@code emberline_stages}, checked against the schema that ships in the jar. */
 final class StagesFacet {
-  private static final Schema SCHEMA =
-      SchemaRegistry.withDefaultDialect(SpecificationVersion.DRAFT_2020_12)
-          .getSchema(
-              StagesFacet.class.getResourceAsStream(
-                  "/io/emberline/facets/schemas/EmberlineStagesRunFacet.json"));
 
   final JsonNode json;
 
   StagesFacet(Run run) {
     json = run.runFacet("emberline_stages");
     assertThat(json.isObject()).as("%s has the facet", run).isTrue();
-    assertThat(SCHEMA.validate(json)).isEmpty();
+    OwnSchemas.check("EmberlineStagesRunFacet", json);
   }
 
   List<JsonNode> stages() {

@@ -1,0 +1,174 @@
+package io.emberline.it.columns;
+
+import static org.apache.spark.sql.functions.col;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
+
+import io.emberline.it.harness.Run;
+import io.emberline.it.harness.SparkApp;
+import java.util.Objects;
+import java.util.UUID;
+import org.apache.spark.api.java.function.FilterFunction;
+import org.apache.spark.api.java.function.MapFunction;
+import org.apache.spark.api.java.function.MapGroupsFunction;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Encoders;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.api.java.UDF2;
+import org.apache.spark.sql.types.DataTypes;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Each query makes a column {@code v} from the orders {@code o} and the customers {@code c}. */
+class ColumnLineageIT {
+  @RegisterExtension static SparkApp spark = SparkApp.with();
+
+  private static Dataset<Row> orders;
+
+  @BeforeAll
+  static void writeTables() {
+    orders = spark.read(spark.parquet("o", spark.orders(20, 1)));
+    orders.createOrReplaceTempView("o");
+    spark.read(spark.parquet("c", spark.customers())).createOrReplaceTempView("c");
+    UDF2<String, Long, String> label = (text, number) -> text + number;
+    spark.session().udf().register("label", label, DataTypes.StringType);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '~',
+      value = {
+        "select cast(id as bigint) v from o | o.id:IDENTITY |",
+        "select count(*) v from o | |",
+        "select sha2(label(region, id), 256) v from o | o.id:TRANSFORMATION* o.region:TRANSFORMATION* |",
+        "select case when status = 's1' then profit else 0 end v from o"
+            + " | o.profit:TRANSFORMATION o.status:CONDITIONAL |",
+        "select nvl(id, profit) v from o where id between 1 and customer"
+            + " | o.id:CONDITIONAL o.id:TRANSFORMATION o.profit:TRANSFORMATION"
+            + " | o.customer:FILTER o.id:FILTER",
+        "select transform(array(id), x -> x + profit) v from o"
+            + " | o.id:TRANSFORMATION o.profit:TRANSFORMATION |",
+        "select name v from o join c on customer = c.id where status = 's1' order by region limit 3"
+            + " | c.name:IDENTITY | c.id:JOIN o.customer:JOIN o.region:SORT o.status:FILTER",
+        "select b.profit v from o a join o b on a.id = b.customer"
+            + " | o.profit:IDENTITY | o.customer:JOIN o.id:JOIN",
+        "select id v from o union all select tier from c where id > 0 union all select profit from o"
+            + " | c.tier:IDENTITY o.id:IDENTITY o.profit:IDENTITY | c.id:FILTER",
+        "select id v from o except select tier from c | o.id:IDENTITY | c.tier:FILTER o.id:FILTER",
+        "select distinct region v from o | o.region:IDENTITY | o.region:GROUP_BY",
+        "with t as (select id, profit from o), unused as (select * from c where tier > 1)"
+            + " select id v from t union all select profit from t | o.id:IDENTITY o.profit:IDENTITY |",
+        "select (select max(tier) from c where c.id = customer) v from o"
+            + " | c.tier:AGGREGATION | c.id:FILTER o.customer:FILTER",
+        "select id v from o where exists (select name from c where tier = profit)"
+            + " and customer in (select id from c)"
+            + " | o.id:IDENTITY | c.id:FILTER c.tier:FILTER o.customer:FILTER o.profit:FILTER",
+        "select v from o, lateral (select profit + 1 v) | o.profit:TRANSFORMATION |",
+        "select sum(profit) over (partition by region order by id) v from o"
+            + " | o.id:WINDOW o.profit:AGGREGATION o.region:WINDOW |",
+        "select rank() over (order by id) v from o | o.id:WINDOW |",
+        "select count(distinct id) filter (where profit > 0) v from o group by rollup(region, status)"
+            + " | o.id:AGGREGATION* o.profit:CONDITIONAL | o.region:GROUP_BY o.status:GROUP_BY",
+        "select v from (select status, profit from o) pivot (sum(profit) for status in ('s0' v))"
+            + " | o.profit:AGGREGATION o.status:CONDITIONAL | o.status:GROUP_BY",
+        "select explode(split(region, '')) v from o | o.region:TRANSFORMATION | o.region:FILTER",
+        "select stack(2, id, region, profit, status) as (v, w) from o"
+            + " | o.id:IDENTITY o.profit:IDENTITY |",
+        "select transform(id, region) using 'cat' as (v, w) from o"
+            + " | o.id:TRANSFORMATION o.region:TRANSFORMATION | o.id:FILTER o.region:FILTER",
+      })
+  void tracesSql(String query, String sources, String steering) {
+    Lineage lineage = write(spark.sql(query));
+
+    assertThat(String.join(" ", lineage.of("v"))).isEqualTo(Objects.toString(sources, ""));
+    assertThat(String.join(" ", lineage.ofDataset())).isEqualTo(Objects.toString(steering, ""));
+  }
+
+  @Test
+  void followsARecursiveQueryUntilNothingIsNew() {
+    assumeFalse(spark.session().version().matches("(3|4\\.0)\\..*"));
+    String query =
+        "with recursive r(v, w, n) as (select id, profit, 0 from o"
+            + " union all select w, v, n + 1 from r where n < 1) select v from r";
+
+    assertThat(write(spark.sql(query)).of("v"))
+        .containsExactly("o.id:IDENTITY", "o.profit:IDENTITY");
+  }
+
+  @Test
+  void aFilterOnOneBranchOfAUnionIsNotOnTheOther() {
+    Dataset<Row> both = orders.filter("id > 1").select("id").union(orders.select("profit"));
+
+    Lineage lineage = write(both.dropDuplicates("id"));
+
+    assertThat(lineage.ofDataset())
+        .containsExactly("o.id:FILTER", "o.id:GROUP_BY", "o.profit:GROUP_BY");
+  }
+
+  @Test
+  void metadataColumnsAreNoSources() {
+    assertThat(write(orders.select(col("id"), col("_metadata.file_name"))).of("file_name"))
+        .isEmpty();
+  }
+
+  @Test
+  void typedFunctionsMayUseEveryColumnThatTheyAreGiven() {
+    Dataset<Row> pairs = orders.select("id", "region");
+    MapFunction<Row, String> region = row -> row.getString(1);
+    FilterFunction<String> any = text -> true;
+    MapGroupsFunction<String, Row, String> key = (name, rows) -> name;
+
+    Lineage mapped = write(pairs.map(region, Encoders.STRING()).filter(any).toDF("v"));
+    Lineage grouped =
+        write(
+            pairs
+                .groupByKey(region, Encoders.STRING())
+                .mapGroups(key, Encoders.STRING())
+                .toDF("v"));
+
+    assertThat(mapped.of("v")).containsExactly("o.id:TRANSFORMATION", "o.region:TRANSFORMATION");
+    assertThat(mapped.ofDataset()).containsExactly("o.id:FILTER", "o.region:FILTER");
+    assertThat(grouped.of("v")).isEqualTo(mapped.of("v"));
+    assertThat(grouped.ofDataset()).contains("o.region:GROUP_BY");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"cache", "checkpoint"})
+  void keptRowsKeepTheirLineage(String how) {
+    Dataset<Row> query = orders.filter("status = 's1'").selectExpr("md5(region) r");
+    Dataset<Row> kept = how.equals("cache") ? query.cache() : query.localCheckpoint();
+    kept.count();
+
+    Lineage lineage = write(kept.selectExpr("max(r) v"));
+    kept.unpersist();
+
+    assertThat(lineage.of("v")).containsExactly("o.region:AGGREGATION*");
+    assertThat(lineage.ofDataset()).containsExactly("o.status:FILTER");
+  }
+
+  @Test
+  void insertsMatchColumnsByPositionAndShareCommonTables() {
+    spark.sql("create table first_copy (amount bigint, place string) using parquet");
+    spark.sql("create table second_copy (amount int) using parquet");
+    String statement =
+        "with t as (select * from o) from t insert into first_copy select profit, region"
+            + " insert into second_copy select id";
+
+    Run run = spark.watch(() -> spark.sql(statement)).only();
+
+    assertThat(new Lineage(run, spark.tablePath("first_copy")).of("amount"))
+        .containsExactly("o.profit:IDENTITY");
+    assertThat(new Lineage(run, spark.tablePath("second_copy")).of("amount"))
+        .containsExactly("o.id:TRANSFORMATION");
+  }
+
+  private static Lineage write(Dataset<Row> frame) {
+    String out = spark.path(UUID.randomUUID().toString());
+    return new Lineage(spark.watch(() -> frame.write().parquet(out)).only(), out);
+  }
+}

@@ -1,0 +1,102 @@
+package io.emberline.it.install;
+
+import static io.emberline.it.harness.Figures.onDisk;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.emberline.it.harness.EventFile;
+import io.emberline.it.harness.Jvm;
+import io.emberline.it.harness.ReferenceAgent;
+import io.emberline.it.harness.Runs;
+import io.emberline.it.harness.SparkApp;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Both agents in one driver, as while a team migrates; ours comes from {@code --jars}. */
+class MigrationIT {
+  @TempDir Path folder;
+
+  /** A few writes whose jobs and datasets both agents must name alike. */
+  public static final class Driver {
+    public static void main(String[] args) {
+      SparkSession spark = SparkSession.builder().getOrCreate();
+      spark.range(0, 10, 1, 1).write().parquet("numbers/day=1");
+      Dataset<Row> numbers = spark.read().parquet("numbers/day=1");
+      numbers.groupBy("id").count().write().parquet("counted");
+      numbers.write().saveAsTable("kept");
+      spark.stop();
+    }
+  }
+
+  @Test
+  void bothAgentsReportTheSameJobsAndDatasets() throws Exception {
+    SparkApp.stopRunning();
+    Map<String, String> settings = SparkApp.defaults(folder);
+    settings.put("spark.extraListeners", ReferenceAgent.LISTENER + "," + SparkApp.LISTENER);
+    List<String> classPath = new ArrayList<>(Jvm.classPath());
+    String agent =
+        classPath.stream()
+            .filter(entry -> entry.matches(".*emberline-spark-[^/]*\\.jar"))
+            .findFirst()
+            .orElseThrow();
+    classPath.remove(agent);
+    List<String> submit =
+        List.of(
+            "--jars",
+            agent + "," + ReferenceAgent.JAR,
+            "--class",
+            Driver.class.getName(),
+            "spark-internal");
+
+    assertThat(
+            Jvm.finish(
+                Jvm.start(
+                    folder,
+                    classPath,
+                    Jvm.SHORT_LIVED,
+                    settings,
+                    "org.apache.spark.deploy.SparkSubmit",
+                    submit)))
+        .isZero();
+
+    Map<Boolean, List<JsonNode>> byProducer =
+        new EventFile(folder.resolve("events.jsonl"))
+            .all().events().stream()
+                .collect(
+                    Collectors.partitioningBy(
+                        event -> event.get("producer").asText().contains("emberline")));
+    Runs ours = new Runs(byProducer.get(true));
+    String counted = folder.toRealPath().resolve("counted").toString();
+    assertThat(ours.actions()).hasSize(3);
+    assertThat(ours.actions().get(1).writes()).isEqualTo(Map.of(counted, onDisk(counted)));
+    assertThat(edges(byProducer.get(false))).containsAll(edges(ours.events()));
+  }
+
+  private static Set<String> edges(List<JsonNode> events) {
+    Set<String> edges = new TreeSet<>();
+    for (JsonNode event : events) {
+      for (String side : List.of("inputs", "outputs")) {
+        event
+            .path(side)
+            .forEach(
+                dataset ->
+                    edges.add(
+                        event.at("/job/name")
+                            + side
+                            + dataset.get("namespace")
+                            + dataset.get("name")));
+      }
+    }
+    return edges;
+  }
+}

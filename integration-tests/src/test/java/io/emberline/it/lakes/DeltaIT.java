@@ -1,0 +1,279 @@
+package io.emberline.it.lakes;
+
+import static io.emberline.it.harness.Figures.onDisk;
+import static io.emberline.it.lakes.DeltaLog.assertLastWrittenBy;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.delta.tables.DeltaTable;
+import io.emberline.it.harness.Figures;
+import io.emberline.it.harness.Run;
+import io.emberline.it.harness.Runs;
+import io.emberline.it.harness.SparkApp;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+@Tag("lake")
+class DeltaIT {
+  static final List<String> SETTINGS =
+      List.of(
+          "spark.sql.extensions",
+          "io.delta.sql.DeltaSparkSessionExtension",
+          "spark.sql.catalog.spark_catalog",
+          "org.apache.spark.sql.delta.catalog.DeltaCatalog",
+          "spark.databricks.delta.snapshotPartitions",
+          "1");
+  private static final String DEFAULTS = "spark.databricks.delta.properties.defaults.";
+
+  @RegisterExtension static SparkApp spark = SparkApp.with(SETTINGS.toArray(new String[0]));
+
+  private String table;
+  private String source;
+
+  @BeforeEach
+  void writeSource() {
+    table = spark.path("table");
+    source = spark.parquet("source", spark.orders());
+    spark.read(source).createOrReplaceTempView("source");
+  }
+
+  private Run run(String statement) {
+    return spark
+        .watch(() -> spark.sql(statement.replace("$T", "delta.`" + table + "`")).collectAsList())
+        .only();
+  }
+
+  private Run create() {
+    return spark
+        .watch(() -> spark.read(source).write().format("delta").partitionBy("region").save(table))
+        .only();
+  }
+
+  private static Map<String, Long> changes(long inserted, long updated, long deleted, long copied) {
+    return Map.of("inserted", inserted, "updated", updated, "deleted", deleted, "copied", copied);
+  }
+
+  @Test
+  @Tag("smoke")
+  void writesAndReadsByPath() {
+    spark.set(DEFAULTS + "checkpointInterval", 1);
+    Run created = create();
+    assertLastWrittenBy(created, table);
+    assertThat(created.reads()).isEqualTo(Map.of(source, onDisk(source)));
+    assertThat(created.directSources(table, "profit")).containsExactly("source.profit");
+    Figures partition = onDisk(table + "/region=r1");
+
+    assertLastWrittenBy(run("INSERT INTO $T SELECT * FROM source WHERE id < 10"), table);
+
+    Run old = run("SELECT * FROM $T VERSION AS OF 0 WHERE region = 'r1'");
+    assertThat(old.reads()).isEqualTo(Map.of(table, partition));
+    assertThat(old.versionRead(table)).isEqualTo("0");
+    assertThat(run("SELECT * FROM $T").versionRead(table)).isEqualTo("1");
+    assertThat(run("SELECT count(*) FROM $T").reads()).isEqualTo(Map.of(table, Figures.NONE));
+  }
+
+  @Test
+  void statementsByName() {
+    String home = spark.tablePath("named");
+    Run created = run("CREATE TABLE named USING delta AS SELECT * FROM source");
+    assertLastWrittenBy(created, home);
+    assertThat(created.lifecycle(home)).isEqualTo("CREATE");
+    assertThat(created.reads()).isEqualTo(Map.of(source, onDisk(source)));
+    assertThat(created.directSources(home, "id")).containsExactly("source.id");
+    assertThat(Run.symlink(created.output(home))).endsWith(" default.named");
+
+    for (String statement :
+        List.of(
+            "INSERT OVERWRITE named SELECT * FROM source WHERE id < 10",
+            "REPLACE TABLE named USING delta AS SELECT id FROM source")) {
+      Run run = run(statement);
+      assertLastWrittenBy(run, home);
+      assertThat(run.lifecycle(home)).isEqualTo("OVERWRITE");
+    }
+    Run altered = run("ALTER TABLE named ADD COLUMN note STRING");
+    assertThat(altered.versionWritten(home)).isEqualTo("3");
+    assertThat(altered.output(home).at("/facets/schema/fields").findValuesAsText("name"))
+        .containsExactly("id", "note");
+    assertThat(
+            spark
+                .watch(() -> spark.sql("CREATE TABLE IF NOT EXISTS named (id BIGINT) USING delta"))
+                .actions())
+        .isEmpty();
+    assertThat(run("DROP TABLE named").lifecycle(home)).isEqualTo("DROP");
+    assertThat(run("CREATE TABLE $T (id BIGINT) USING delta").versionWritten(table)).isEqualTo("0");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"appendOnly=false", "enableDeletionVectors=true", "enableChangeDataFeed=true"})
+  void mergeUpdateAndDelete(String property) {
+    spark.set(DEFAULTS + property.split("=")[0], property.split("=")[1]);
+    boolean copies = !property.contains("Vectors");
+    create();
+
+    Run delete = run("DELETE FROM $T WHERE id % 100 = 0");
+    assertLastWrittenBy(delete, table);
+    assertThat(delete.rowChanges(table)).isEqualTo(changes(0, 0, 10, copies ? 240 : 0));
+
+    Run update = run("UPDATE $T SET profit = customer WHERE id = 1");
+    assertLastWrittenBy(update, table);
+    assertThat(update.reads()).containsOnlyKeys(table);
+    assertThat(update.versionRead(table)).isEqualTo("1");
+    assertThat(update.rowChanges(table)).containsEntry("updated", 1L);
+    assertThat(update.directSources(table, "profit")).contains("table.customer");
+
+    Run merge =
+        run(
+            "MERGE INTO $T t USING (SELECT * FROM source WHERE id < 150) s ON t.id = s.id WHEN MATCHED THEN UPDATE SET profit = s.customer WHEN NOT MATCHED THEN INSERT *");
+    assertLastWrittenBy(merge, table);
+    assertThat(merge.reads()).containsOnlyKeys(table, source);
+    assertThat(merge.rowChanges(table))
+        .isEqualTo(changes(2, 148, 0, merge.writes().get(table).rows - 150));
+    assertThat(merge.directSources(table, "profit")).contains("source.customer", "source.profit");
+  }
+
+  @Test
+  void tableApiAndMaintenance() {
+    create();
+    DeltaTable api = DeltaTable.forPath(spark.session(), table);
+
+    Run merge =
+        spark
+            .watch(
+                () ->
+                    api.as("t")
+                        .merge(spark.read(source).filter("id < 5").as("s"), "t.id = s.id")
+                        .whenMatched()
+                        .delete()
+                        .execute())
+            .only();
+    assertLastWrittenBy(merge, table);
+    assertThat(merge.reads()).containsOnlyKeys(table, source);
+    assertLastWrittenBy(
+        spark.watch(() -> api.updateExpr("id = 9", Map.of("profit", "0"))).only(), table);
+    assertLastWrittenBy(spark.watch(() -> api.delete("region = 'r3'")).only(), table);
+    assertLastWrittenBy(run("OPTIMIZE $T"), table);
+    assertThat(run("RESTORE TABLE $T TO VERSION AS OF 0").versionWritten(table)).isEqualTo("5");
+
+    Run nothing = run("UPDATE $T SET profit = 0 WHERE id < 0");
+    assertThat(nothing.writes()).isEqualTo(Map.of(table, Figures.of(0, 0, 0)));
+    assertThat(nothing.versionWritten(table)).isNull();
+    assertThat(
+            spark
+                .watch(
+                    () -> {
+                      api.history().collectAsList();
+                      api.vacuum();
+                    })
+                .actions())
+        .isEmpty();
+  }
+
+  @Test
+  void cloneNamesItsSource() {
+    create();
+    String clone = spark.path("clone");
+
+    Run run = run("CREATE TABLE delta.`" + clone + "` SHALLOW CLONE $T");
+
+    assertThat(run.reads()).isEqualTo(Map.of(table, Figures.NONE));
+    assertThat(run.versionWritten(clone)).isEqualTo("0");
+  }
+
+  @Test
+  void changeFeedCountsItsRowsOnce() {
+    spark.set(DEFAULTS + "enableChangeDataFeed", true);
+    create();
+
+    Run run =
+        spark
+            .watch(
+                () ->
+                    spark
+                        .session()
+                        .read()
+                        .format("delta")
+                        .option("readChangeFeed", true)
+                        .option("startingVersion", 0)
+                        .load(table)
+                        .collectAsList())
+            .only();
+
+    assertThat(run.reads()).containsOnlyKeys(table);
+    assertThat(run.reads().get(table).rows).isEqualTo(1000);
+  }
+
+  @Test
+  void concurrentAppendsKeepTheirOwnVersions() {
+    create();
+
+    Runs runs =
+        spark.watch(
+            () ->
+                Together.run(
+                    3,
+                    n ->
+                        spark
+                            .orders(100 * n, 1)
+                            .write()
+                            .format("delta")
+                            .mode("append")
+                            .save(table)));
+
+    assertThat(runs.actions())
+        .extracting(run -> run.versionWritten(table))
+        .containsExactlyInAnyOrder("1", "2", "3");
+    for (Run run : runs.actions()) {
+      assertThat(run.writes().get(table))
+          .isEqualTo(DeltaLog.added(table, Long.parseLong(run.versionWritten(table))));
+      assertThat(run.runFacet("emberline_stages").findValues("input").toString())
+          .contains("\"rows\":" + run.writes().get(table).rows);
+    }
+  }
+
+  @Test
+  void failedWriteClaimsNothing() {
+    create();
+
+    Run run =
+        spark
+            .watchFailing(
+                () -> spark.sql("UPDATE delta.`" + table + "` SET status = raise_error('no')"))
+            .only("FAIL");
+
+    assertThat(run.writes()).isEqualTo(Map.of(table, Figures.NONE));
+  }
+
+  @Test
+  void streamFromOneTableToAnother() {
+    create();
+    String copy = spark.path("copy");
+
+    Run run =
+        spark
+            .watch(
+                () ->
+                    spark.stream(
+                        spark
+                            .session()
+                            .readStream()
+                            .format("delta")
+                            .option("maxFilesPerTrigger", 5)
+                            .load(table)
+                            .writeStream()
+                            .format("delta")
+                            .option("path", copy)))
+            .only();
+
+    assertThat(run.reads()).isEqualTo(Map.of(table, onDisk(table)));
+    assertThat(run.writes()).isEqualTo(Map.of(copy, onDisk(copy)));
+    assertThat(run.versionWritten(copy))
+        .isEqualTo(Long.toString(DeltaLog.lastVersion(copy)))
+        .isNotEqualTo("0");
+  }
+}

@@ -1,0 +1,91 @@
+package io.emberline.it.runs;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import io.emberline.it.harness.EventFile;
+import io.emberline.it.harness.Jvm;
+import io.emberline.it.harness.Runs;
+import io.emberline.it.harness.SparkApp;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import org.apache.spark.sql.SparkSession;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** However the driver goes, the application's run ends, and no run is left open. */
+class EndingsIT {
+  @TempDir Path folder;
+
+  /** Writes once, then ends as its argument says, never calling {@code stop}. */
+  public static final class Driver {
+    public static void main(String[] args) {
+      SparkSession spark = SparkSession.builder().getOrCreate();
+      spark.range(0, 10, 1, 1).selectExpr("string(id)").write().text("first");
+      if (args[0].equals("throw")) {
+        throw new IllegalStateException("the driver's own bug");
+      } else if (args[0].equals("hang")) {
+        spark
+            .range(1)
+            .selectExpr("java_method('java.lang.Thread', 'sleep', 300000L)")
+            .write()
+            .text("never");
+      }
+    }
+  }
+
+  private Process start(String ending) throws IOException {
+    SparkApp.stopRunning();
+    return Jvm.start(folder, SparkApp.defaults(folder), Driver.class.getName(), ending);
+  }
+
+  private Runs runs() {
+    return new EventFile(folder.resolve("events.jsonl")).all();
+  }
+
+  @Test
+  void uncaughtExceptionFailsTheApplication() throws Exception {
+    assertThat(Jvm.finish(start("throw"))).isEqualTo(1);
+
+    assertThat(runs().only().writes().values())
+        .extracting(figures -> figures.rows)
+        .containsExactly(10L);
+    assertThat(runs().application().types()).containsExactly("START", "FAIL");
+    assertThat(runs().application().runFacet("errorMessage").get("message").asText())
+        .isEqualTo("the driver's own bug");
+    assertThat(folder.resolve("stderr")).content().contains("the driver's own bug");
+  }
+
+  @Test
+  void sigtermAbortsTheOpenRunBeforeTheApplicationEnds() throws Exception {
+    Process driver = start("hang");
+    try {
+      await().atMost(Duration.ofMinutes(2)).until(() -> runs().actions().size() == 2);
+    } finally {
+      driver.destroy();
+    }
+    Jvm.finish(driver);
+
+    assertThat(runs().events())
+        .extracting(event -> event.get("eventType").asText())
+        .containsExactly("START", "START", "COMPLETE", "START", "ABORT", "COMPLETE");
+  }
+
+  @Test
+  void applicationFailsOnlyIfItsLastActionDid() {
+    for (boolean recovers : List.of(false, true)) {
+      SparkApp spark = SparkApp.with();
+      assertThatThrownBy(
+          () -> spark.sql("SELECT raise_error('bad order') FROM range(1)").collectAsList());
+      if (recovers) {
+        spark.orders().count();
+      }
+
+      assertThat(spark.stop().application().types())
+          .containsExactly("START", recovers ? "COMPLETE" : "FAIL");
+    }
+  }
+}

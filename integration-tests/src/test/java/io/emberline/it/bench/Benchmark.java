@@ -1,0 +1,67 @@
+package io.emberline.it.bench;
+
+import io.emberline.it.harness.Jvm;
+import io.emberline.it.harness.ReferenceAgent;
+import io.emberline.it.harness.SparkApp;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.Paths;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Runs the same workloads under Emberline and openlineage-spark, each in a fresh driver. */
+public final class Benchmark {
+  private Benchmark() {}
+
+  /** Takes {@code --scale=N}, {@code --heap=SIZE}, {@code --alone} and the workloads' names. */
+  public static void main(String[] args) throws Exception {
+    Map<String, String> options = new HashMap<>(Map.of("scale", "1", "heap", "2g"));
+    List<String> workloads = new ArrayList<>();
+    for (String arg : args) {
+      String[] option = arg.split("=", 2);
+      if (arg.startsWith("--")) {
+        options.put(option[0].substring(2), option[option.length - 1]);
+      } else {
+        workloads.add(arg);
+      }
+    }
+    workloads = workloads.isEmpty() ? Workloads.NAMES : workloads;
+    System.out.printf("%-10s%-20s%12s%12s%12s%n", "", "", "CPU ms", "alloc MB", "events KB");
+    measure("emberline", SparkApp.LISTENER, options, workloads);
+    if (!options.containsKey("alone")) {
+      measure("openlineage-spark", ReferenceAgent.LISTENER, options, workloads);
+    }
+  }
+
+  private static void measure(
+      String agent, String listener, Map<String, String> options, List<String> workloads)
+      throws Exception {
+    Path folder = Files.createTempDirectory(Paths.get("target"), "bench").toAbsolutePath();
+    Map<String, String> settings = SparkApp.defaults(folder);
+    settings.put("spark.extraListeners", listener);
+    List<String> classPath = new ArrayList<>(Jvm.classPath());
+    if (!listener.equals(SparkApp.LISTENER)) {
+      classPath.add(ReferenceAgent.JAR.toString());
+    }
+    List<String> arguments = new ArrayList<>(List.of(options.get("scale")));
+    arguments.addAll(workloads);
+
+    List<String> jvmOptions = List.of("-Xmx" + options.get("heap"), "-Xss8m");
+    int status =
+        Jvm.start(folder, classPath, jvmOptions, settings, Measurer.class.getName(), arguments)
+            .waitFor();
+
+    for (String line : Files.readAllLines(folder.resolve("stdout"))) {
+      String[] cells = line.split(" ");
+      if (cells.length == 4) {
+        System.out.printf(
+            "%-10s%-20s%12s%12s%12s%n", cells[0], agent, cells[1], cells[2], cells[3]);
+      }
+    }
+    if (status != 0) {
+      System.out.println(agent + " did not finish: see " + folder.resolve("stderr"));
+    }
+  }
+}

@@ -4,13 +4,10 @@ import static io.emberline.it.harness.Figures.onDisk;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.emberline.it.harness.EventFile;
-import io.emberline.it.harness.Jvm;
 import io.emberline.it.harness.ReferenceAgent;
 import io.emberline.it.harness.Runs;
 import io.emberline.it.harness.SparkApp;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -40,41 +37,16 @@ class MigrationIT {
 
   @Test
   void bothAgentsReportTheSameJobsAndDatasets() throws Exception {
-    SparkApp.stopRunning();
-    Map<String, String> settings = SparkApp.defaults(folder);
-    settings.put("spark.extraListeners", ReferenceAgent.LISTENER + "," + SparkApp.LISTENER);
-    List<String> classPath = new ArrayList<>(Jvm.classPath());
-    String agent =
-        classPath.stream()
-            .filter(entry -> entry.matches(".*emberline-spark-[^/]*\\.jar"))
-            .findFirst()
-            .orElseThrow();
-    classPath.remove(agent);
-    List<String> submit =
-        List.of(
-            "--jars",
-            agent + "," + ReferenceAgent.JAR,
-            "--class",
-            Driver.class.getName(),
-            "spark-internal");
-
-    assertThat(
-            Jvm.finish(
-                Jvm.start(
-                    folder,
-                    classPath,
-                    Jvm.SHORT_LIVED,
-                    settings,
-                    "org.apache.spark.deploy.SparkSubmit",
-                    submit)))
-        .isZero();
+    Submission submission =
+        new Submission(folder).withJars(Submission.AGENT, ReferenceAgent.JAR.toString());
+    submission.settings.put(
+        "spark.extraListeners", ReferenceAgent.LISTENER + "," + SparkApp.LISTENER);
 
     Map<Boolean, List<JsonNode>> byProducer =
-        new EventFile(folder.resolve("events.jsonl"))
-            .all().events().stream()
-                .collect(
-                    Collectors.partitioningBy(
-                        event -> event.get("producer").asText().contains("emberline")));
+        submission.run(Driver.class).events().stream()
+            .collect(
+                Collectors.partitioningBy(
+                    event -> event.get("producer").asText().contains("emberline")));
     Runs ours = new Runs(byProducer.get(true));
     String counted = folder.toRealPath().resolve("counted").toString();
     assertThat(ours.actions()).hasSize(3);

@@ -22,12 +22,14 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Names and row counts, against what an embedded database holds. */
+@Tag("smoke")
 class JdbcIT {
   private static final String SECRET = "hunter2-s3cret";
   private static final String URL = "jdbc:h2:mem:shop;PASSWORD=" + SECRET;

@@ -175,6 +175,19 @@ class DeltaIT {
   }
 
   @Test
+  void automaticCompactionIsNotTheStatementsOutput() {
+    create();
+    spark.set("spark.databricks.delta.autoCompact.enabled", true);
+    spark.set("spark.databricks.delta.autoCompact.minNumFiles", 1);
+
+    Run run = run("INSERT INTO $T SELECT * FROM source WHERE id < 10");
+
+    assertThat(DeltaLog.lastVersion(table)).isEqualTo(2);
+    assertThat(run.versionWritten(table)).isEqualTo("1");
+    assertThat(run.writes()).isEqualTo(Map.of(table, DeltaLog.added(table, 1)));
+  }
+
+  @Test
   void cloneNamesItsSource() {
     create();
     String clone = spark.path("clone");

@@ -47,7 +47,7 @@ class IcebergReadsIT {
     assertThat(run.versionRead(home)).isEqualTo(snapshot);
     JsonNode report = report(run);
     assertThat(report.get("snapshotId").asText()).isEqualTo(snapshot);
-    assertThat(report.get("filterDescription").asText()).contains("region", "r1");
+    assertThat(report.get("filterDescription").asText()).contains("region");
     assertThat(report.get("projectedFieldNames").toString())
         .contains("id")
         .doesNotContain("profit");

@@ -69,7 +69,7 @@ class IcebergWritesIT {
     for (String statement :
         List.of(
             "INSERT OVERWRITE $T SELECT * FROM source WHERE id < 99",
-            "REPLACE TABLE $T USING iceberg AS SELECT id FROM source")) {
+            "REPLACE TABLE $T USING iceberg AS SELECT id, region FROM source")) {
       Run run = run(statement);
       assertCommitted(run);
       assertThat(run.lifecycle(home)).isEqualTo("OVERWRITE");

@@ -55,7 +55,9 @@ class JobCountIT {
         String name = table.split(" ")[0];
         spark.sql("CREATE TABLE " + table + " AS SELECT id, id * 2 twice FROM range(100)");
         spark.sql(
-            "MERGE INTO " + name + " t USING range(5) s ON t.id = s.id WHEN MATCHED THEN DELETE");
+            "MERGE INTO "
+                + name
+                + " t USING (SELECT id FROM range(5)) s ON t.id = s.id WHEN MATCHED THEN DELETE");
         spark.table(name).collectAsList();
       }
       spark.sparkContext().listenerBus().waitUntilEmpty(); // the agent too has now done its work

@@ -6,11 +6,12 @@ import java.io.IOException;
 import java.lang.reflect.Method;
 import java.net.InetSocketAddress;
 import java.util.Map;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.exceptions.NoSuchTableException;
-import org.apache.iceberg.inmemory.InMemoryCatalog;
+import org.apache.iceberg.hadoop.HadoopCatalog;
 import org.apache.iceberg.rest.CatalogHandlers;
 import org.apache.iceberg.rest.requests.CreateTableRequest;
 import org.apache.iceberg.rest.requests.UpdateTableRequest;
@@ -19,7 +20,7 @@ import org.apache.iceberg.shaded.com.fasterxml.jackson.databind.ObjectMapper;
 
 /** Serves the tables of the namespace {@code db} on loopback, through Iceberg's own handlers. */
 final class RestCatalogServer implements AutoCloseable {
-  private final InMemoryCatalog catalog = new InMemoryCatalog();
+  private final HadoopCatalog catalog;
   private final HttpServer server;
   private final ObjectMapper json;
 
@@ -28,7 +29,7 @@ final class RestCatalogServer implements AutoCloseable {
         Class.forName("org.apache.iceberg.rest.RESTObjectMapper").getDeclaredMethod("mapper");
     mapper.setAccessible(true);
     json = (ObjectMapper) mapper.invoke(null);
-    catalog.initialize("served", Map.of("warehouse", warehouse));
+    catalog = new HadoopCatalog(new Configuration(), warehouse);
     catalog.createNamespace(Namespace.of("db"));
     server = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
     server.createContext("/", this::serve);

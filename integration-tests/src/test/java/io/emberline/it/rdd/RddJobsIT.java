@@ -138,6 +138,18 @@ class RddJobsIT {
   }
 
   @Test
+  void frameThroughAShuffleThatHasNotRunYetKeepsItsInput() {
+    spark.set("spark.sql.adaptive.enabled", false);
+    String source = spark.parquet("source", spark.orders());
+    Dataset<Row> shuffled = spark.read(source).repartition(3);
+    Dataset<Row> frame = spark.session().createDataFrame(shuffled.javaRDD(), shuffled.schema());
+
+    Run run = spark.watch(() -> frame.limit(0).collectAsList()).only();
+
+    assertThat(run.reads()).isEqualTo(Map.of(source, Figures.NONE));
+  }
+
+  @Test
   void frameThroughAnRddKeepsItsInputAndInventsNoColumns() {
     String source = spark.parquet("source", spark.orders(), "region");
     JavaRDD<Row> rows =

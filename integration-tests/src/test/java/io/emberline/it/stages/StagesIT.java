@@ -29,6 +29,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import scala.Tuple2;
 
 /** The stages facet for real plans. */
+@Tag("smoke")
 class StagesIT {
   @RegisterExtension static SparkApp spark = SparkApp.with();
 

@@ -157,6 +157,7 @@ class StreamingIT {
   }
 
   @Test
+  @Tag("smoke")
   void failedQueryEndsWithItsErrorAndTheTotalsOfItsGoodBatches() {
     VoidFunction2<Dataset<Row>, Long> failsLast =
         (batch, id) ->

@@ -1,15 +1,21 @@
 package io.emberline.agent.internal.bus;
 
 import io.emberline.agent.internal.guard.Guard;
+import io.emberline.facets.Volume;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.LongSupplier;
 import org.apache.spark.SparkContext;
 import org.apache.spark.scheduler.AsyncEventQueue;
 import org.apache.spark.scheduler.SparkListenerEvent;
+import org.apache.spark.scheduler.SparkListenerJobEnd;
+import org.apache.spark.scheduler.SparkListenerJobStart;
 import org.apache.spark.scheduler.SparkListenerStageCompleted;
 import org.apache.spark.scheduler.SparkListenerStageSubmitted;
+import org.apache.spark.sql.execution.SQLExecution;
 
 /**
  * A queue of Spark's listener bus that shows each event to the observer while it is being posted.
@@ -27,6 +33,8 @@ final class ObservingQueue extends AsyncEventQueue {
   private final Object lock = new Object();
   private List<Observation> held = new ArrayList<>();
   private boolean hasLost;
+  private final Set<Integer> jobsOfExecutions = new HashSet<>();
+  private long rootOfLastJob = Observation.NO_EXECUTION;
 
   ObservingQueue(SparkContext spark, Observer observer, LongSupplier droppedBySpark) {
     super(PrivateQueue.NAME, spark.conf(), spark.listenerBus().metrics(), spark.listenerBus());
@@ -59,16 +67,32 @@ final class ObservingQueue extends AsyncEventQueue {
       observation.followsLoss = hasLost;
       hasLost = false;
       held.add(observation);
-      if (held.size() >= BATCH_SIZE || !canWait(observation.event())) {
+      if (!canWait(observation) || held.size() >= BATCH_SIZE) {
         flush();
       }
     }
   }
 
-  private static boolean canWait(SparkListenerEvent event) {
+  /** An execution's first job may start a run. Its other events only count once it has ended. */
+  private boolean canWait(Observation observation) {
+    SparkListenerEvent event = observation.event();
+    if (event instanceof SparkListenerJobStart) {
+      long root = observation.rootId();
+      if (root == Observation.NO_EXECUTION || SQLExecution.getQueryExecution(root) == null) {
+        return false;
+      }
+      jobsOfExecutions.add(((SparkListenerJobStart) event).jobId());
+      boolean isFirst = root != rootOfLastJob;
+      rootOfLastJob = root;
+      return !isFirst;
+    }
+    if (event instanceof SparkListenerJobEnd) {
+      return jobsOfExecutions.remove(((SparkListenerJobEnd) event).jobId());
+    }
     return Observer.isTaskEvent(event)
         || event instanceof SparkListenerStageSubmitted
-        || event instanceof SparkListenerStageCompleted;
+        || event instanceof SparkListenerStageCompleted
+        || observation.note(Volume.class) != null;
   }
 
   private void flush() {

@@ -20,7 +20,11 @@ public final class Rdds {
   private static final Member SCAN_PARTITIONS = Member.field("inputPartitions");
   private static final List<Member> PARENT_FIELDS =
       List.of(
-          Member.field("rdds"), Member.field("prev"), Member.field("rdd1"), Member.field("rdd2"));
+          Member.field("rdds"),
+          Member.field("prev"),
+          Member.field("rdd1"),
+          Member.field("rdd2"),
+          Member.field("dependency"));
 
   private Rdds() {}
 
@@ -35,6 +39,7 @@ public final class Rdds {
       // Unions, shuffles and products make their dependencies on first use.
       for (Member field : PARENT_FIELDS) {
         Object value = field.find(rdd);
+        value = value instanceof Dependency ? ((Dependency<?>) value).rdd() : value;
         for (Object parent :
             value instanceof RDD ? List.of(value) : Scala.list(value, Object.class)) {
           if (parent instanceof RDD) {

@@ -17,6 +17,7 @@ import org.apache.spark.sql.catalyst.catalog.CatalogTable;
 import org.apache.spark.sql.catalyst.plans.logical.Command;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.connector.catalog.StagedTable;
+import org.apache.spark.sql.execution.LogicalRDD;
 import org.apache.spark.sql.execution.datasources.DataSource;
 import org.apache.spark.sql.execution.datasources.FileScanRDD;
 import org.apache.spark.sql.execution.datasources.InsertIntoHadoopFsRelationCommand;
@@ -56,6 +57,12 @@ public final class DeltaConnector implements Connector {
   public @Nullable Source source(LogicalPlan leaf, Context context) {
     if (Scala.className(leaf).equals("StreamingRelation")) {
       return watch(leaf, context);
+    }
+    if (leaf instanceof LogicalRDD) { // Delta names the state that it caches after the log
+      String name = ((LogicalRDD) leaf).rdd().name();
+      return name != null && name.startsWith("Delta ") && name.endsWith("/_delta_log")
+          ? Source.NONE
+          : null;
     }
     if (!(leaf instanceof LogicalRelation)) {
       return null;
@@ -140,9 +147,12 @@ public final class DeltaConnector implements Connector {
     return readsLog ? List.of() : null;
   }
 
-  /** Some kinds of checkpoint are written as plain files. */
+  /** VACUUM changes no version, and some kinds of checkpoint are written as plain files. */
   @Override
   public boolean isInternal(LogicalPlan plan, String callSite) {
+    if (Scala.className(plan).equals("VacuumTableCommand")) {
+      return true;
+    }
     return plan instanceof InsertIntoHadoopFsRelationCommand
         && ((InsertIntoHadoopFsRelationCommand) plan).outputPath().toString().contains(LOG_FOLDER);
   }

@@ -45,10 +45,15 @@ final class DeltaWrites {
     }
     LogEntry entry = entry(window, posted == null ? NOTHING : posted);
     if (entry == null) {
-      // Spark's own count would include change data, which only the log tells apart.
+      // Spark's own count includes empty files and change data, which only the log tells apart.
       return dataset.toBuilder()
           .version(window.wasAlone && version != null ? version.toString() : null)
-          .volume(!changesRows ? null : mayHoldChangeData(outcome) ? Volume.UNMEASURED : posted)
+          .volume(
+              !changesRows
+                  ? null
+                  : posted == null || mayHoldChangeData(outcome)
+                      ? Volume.UNMEASURED
+                      : Volume.ofRows(posted.rows()))
           .build();
     }
     Volume volume = entry.volume();
@@ -94,9 +99,9 @@ final class DeltaWrites {
     Long version = window.lastVersion;
     if (window.wasAlone && version != null) {
       LogEntry last = log.read(version);
-      // Automatic compaction may have followed the statement's own commit.
-      if (window.holds(last.time) && (written.equals(NOTHING) || last.holds(written))) {
-        return last;
+      LogEntry own = last.isAutomatic ? log.read(version - 1) : last; // compaction followed it
+      if (window.holds(own.time)) {
+        return own;
       }
     }
     return written.equals(NOTHING) ? null : log.find(window, written);

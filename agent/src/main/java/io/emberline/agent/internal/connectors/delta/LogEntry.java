@@ -20,6 +20,7 @@ final class LogEntry {
 
   final long version;
   long time = -1;
+  boolean isAutomatic;
 
   /** The schema that the commit gave the table, as JSON. */
   @Nullable String schema;
@@ -63,6 +64,7 @@ final class LogEntry {
       schema = action.get("metaData").path("schemaString").textValue();
     } else if (action.has("commitInfo")) {
       time = action.get("commitInfo").path("timestamp").asLong(-1);
+      isAutomatic = action.at("/commitInfo/operationParameters/auto").asBoolean();
       action
           .get("commitInfo")
           .path("operationMetrics")
@@ -80,11 +82,19 @@ final class LogEntry {
     return changeFiles > 0;
   }
 
-  /** Whether it holds just the files that Spark's writer counted, change data included. */
+  /**
+   * Whether it holds what Spark's writer counted: change data too, and empty files, which Delta
+   * drops.
+   */
   boolean holds(Volume written) {
-    return volume()
-        .plus(Volume.ofFiles(changeFileBytes, changeFiles))
-        .equals(written.withRows(OptionalLong.empty()));
+    Volume data = volume();
+    boolean lacksOnlyEmptyFiles =
+        !hasChangeFiles()
+            && data.rows().equals(written.rows())
+            && data.files().orElse(0) < written.files().orElse(0);
+    return lacksOnlyEmptyFiles
+        || data.plus(Volume.ofFiles(changeFileBytes, changeFiles))
+            .equals(written.withRows(OptionalLong.empty()));
   }
 
   @Nullable RowChanges rowChanges() {

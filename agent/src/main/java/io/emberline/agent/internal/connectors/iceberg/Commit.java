@@ -118,9 +118,10 @@ final class Commit {
   /** Returns the data files that it added. */
   Volume volume(Object icebergTable) {
     long files = count("added-data-files");
-    // The summary's size covers delete files too.
+    // The summary's size covers delete files too, and is missing where whole manifests were added.
+    boolean isSummed = count("added-delete-files") == 0 && summary.containsKey("added-files-size");
     OptionalLong bytes =
-        files == 0 || count("added-delete-files") == 0
+        files == 0 || isSummed
             ? OptionalLong.of(files == 0 ? 0 : count("added-files-size"))
             : DataFiles.addedBytes(icebergTable, snapshotId);
     return Volume.of(OptionalLong.of(count("added-records")), bytes, OptionalLong.of(files));

@@ -30,6 +30,7 @@ import java.util.Set;
  */
 public final class Resend {
   private static final int CHUNK_EVENTS = 500;
+  private static final int MAX_STALLED_FOLDERS = 3;
   private static final long CHUNK_BYTES = 8L << 20;
 
   /** What became of the events. With several destinations, each event counts once. */
@@ -85,6 +86,7 @@ public final class Resend {
   private final Set<Envelope> undelivered = new HashSet<>();
   private final Duration patience;
   private final Sink sink;
+  private boolean isStalled;
 
   private Resend(Settings settings, boolean transforms) {
     patience = Delivery.shutdownTimeout(settings);
@@ -150,8 +152,12 @@ public final class Resend {
         }
       }
       folders.addAll(spool.adopt(destination -> true, () -> resend.report.busyFolders++));
+      int stalledInARow = 0;
       for (Folder each : folders) {
+        // One bad event stalls its folder, and no run spans two. Several in a row mean an outage.
+        resend.isStalled = stalledInARow >= MAX_STALLED_FOLDERS;
         resend.send(each, spool);
+        stalledInARow = resend.isStalled ? stalledInARow + 1 : 0;
       }
     } finally {
       folders.forEach(Folder::release);
@@ -178,11 +184,17 @@ public final class Resend {
     }
   }
 
-  private Map<Envelope, Parcel> load(Iterator<Parcel> parcels) throws IOException {
+  private Map<Envelope, Parcel> load(Iterator<Parcel> parcels) {
     Map<Envelope, Parcel> chunk = new LinkedHashMap<>();
     for (long bytes = 0; hasRoom(chunk.size(), bytes) && parcels.hasNext(); ) {
       Parcel parcel = parcels.next();
-      Envelope event = parcel.load();
+      Envelope event;
+      try {
+        event = parcel.load();
+      } catch (IOException unreadable) {
+        report.undelivered++;
+        continue;
+      }
       if (event == null) {
         report.damaged++;
         parcel.delete();
@@ -196,15 +208,17 @@ public final class Resend {
 
   /** Says whether it tried: after one failure it sends no more, which keeps each run's order. */
   private boolean send(List<Envelope> chunk) {
-    if (report.undelivered > 0) {
+    if (isStalled) {
       report.undelivered += chunk.size();
       return false;
     }
     refused.clear();
+    undelivered.clear();
     sink.write(chunk);
     refused.removeAll(undelivered);
     int failed = Math.min(chunk.size(), undelivered.size());
     int rejected = Math.min(chunk.size() - failed, refused.size());
+    isStalled = failed > 0;
     report.undelivered += failed;
     report.refused += rejected;
     report.sent += chunk.size() - failed - rejected;

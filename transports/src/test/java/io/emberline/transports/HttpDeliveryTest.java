@@ -150,6 +150,23 @@ class HttpDeliveryTest {
     assertThat(server.accepted).isEqualTo(texts(runs(2)));
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"ann:hunter2@127.0.0.1:1", "http://ann:hunter2?x@127.0.0.1:1"})
+  void complaintAboutAUrlHidesItsPassword(String url) {
+    deliver(spooling(spool, List.of("type=http", "url=" + url)), List.of());
+
+    assertThat(logs.all()).contains("transport.url").doesNotContain("hunter2");
+  }
+
+  @Test
+  void tokenWithALineBreakIsNotQuoted() {
+    deliver(
+        spooling(spool, server.transport("auth.type=api_key", "auth.apiKey=hunter2\nhunter3")),
+        runs(1));
+
+    assertThat(logs.warnings()).isNotEmpty().noneMatch(line -> line.contains("hunter"));
+  }
+
   @Test
   void drainsABacklogSideBySideInEachRunsOrder() {
     AtomicInteger open = new AtomicInteger();

@@ -90,7 +90,7 @@ class PlugInTest {
     @Override
     public OpenLineage.RunEvent transform(OpenLineage.RunEvent event) {
       if (event.getJob().getName().equals("bad")) {
-        throw new IllegalStateException("cannot handle it");
+        throw new AssertionError("cannot handle it");
       }
       return event.getEventType().name().equals(unwanted) ? null : event;
     }

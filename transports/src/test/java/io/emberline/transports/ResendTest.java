@@ -72,6 +72,22 @@ class ResendTest {
   }
 
   @Test
+  void anEventThatAlwaysFailsHoldsUpOnlyItsOwnFolder() throws IOException {
+    server.script = request -> 401;
+    deliver(
+        spooling(spool, server.transport("auth.apiKey=first")), List.of(event(9, "START", "bad")));
+    deliver(spooling(spool, server.transport("auth.apiKey=second")), runs(2));
+    server.script = request -> request.body.contains("bad") ? 500 : 200;
+
+    Resend.Report report =
+        Resend.spool(
+            spool, false, spooling(spool, server.transport(), "emberline.shutdown.timeout=2s"));
+
+    assertThat(server.accepted).isEqualTo(texts(runs(2)));
+    assertThat(List.of(report.sent(), report.undelivered())).containsExactly(4L, 1L);
+  }
+
+  @Test
   void leavesARunningApplicationsEventsAlone() throws IOException {
     server.script = request -> 401;
     try (Delivery running = Delivery.open(toServer())) {

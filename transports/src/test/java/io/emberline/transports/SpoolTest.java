@@ -12,6 +12,7 @@ import static org.awaitility.Awaitility.await;
 import io.emberline.transports.settings.Settings;
 import io.emberline.transports.testing.Collector;
 import io.emberline.transports.testing.Logs;
+import io.emberline.transports.testing.Samples;
 import java.io.File;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
@@ -74,6 +75,27 @@ class SpoolTest {
     assertThat(server.accepted).isEqualTo(texts(runs(2).subList(0, 3)));
     assertThat(counters.dropped()).isOne();
     assertThat(records(dir)).isEmpty();
+  }
+
+  @Test
+  void countsARecordThatCannotBeReadAndSendsTheRest() throws IOException {
+    leave(runs(2));
+    Path first = records(dir).get(0);
+    Files.delete(first);
+    Files.createDirectory(first);
+
+    Counters counters = deliver(withKey("hunter2"), List.of());
+
+    assertThat(server.accepted).containsExactlyInAnyOrderElementsOf(texts(runs(2).subList(1, 4)));
+    assertThat(counters.dropped()).isOne();
+  }
+
+  @Test
+  void warnsOfAFolderThatIsNotLocal() {
+    Path folder = Resend.spoolFolder(Samples.settings("emberline.spool.dir=s3a://bucket/spool"));
+
+    assertThat(folder).isEqualTo(Resend.spoolFolder(Samples.settings()));
+    assertThat(logs.warnings()).singleElement().asString().contains("spool.dir", "a local folder");
   }
 
   @Test

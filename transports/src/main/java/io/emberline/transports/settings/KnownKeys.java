@@ -103,7 +103,13 @@ final class KnownKeys {
   private void checkTransport(String block) {
     String type = checkBlock(block, BY_TRANSPORT);
     if (type.equals("http")) {
-      checkBlock(block + ".auth", BY_AUTH);
+      if (checkBlock(block + ".auth", BY_AUTH).isEmpty()) { // a lone apiKey needs no type
+        for (String key : tree.below(block + ".auth").keySet()) {
+          if (BY_AUTH.values().stream().noneMatch(options -> matches(options, key))) {
+            warnUnknown(block + ".auth.", key, List.of("type", "apiKey"));
+          }
+        }
+      }
     } else if (type.equals("transform")) {
       checkTransport(block + ".transport");
     } else if (type.equals("composite")) {

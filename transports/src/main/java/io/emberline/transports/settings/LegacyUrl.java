@@ -19,7 +19,8 @@ final class LegacyUrl {
 
   static void expand(String url, Tree tree) {
     Matcher parts = URL.matcher(url);
-    if (!parts.matches()) {
+    // A password with a "?" in it would be cut in two, and its first half no longer be masked.
+    if (!parts.matches() || url.matches("\\w+://[^/@]*\\?[^/=]*@.*")) {
       return;
     }
     String path = parts.group(2);

@@ -48,8 +48,14 @@ final class Lists {
     Tree fields = new Tree();
     fields.put("", object);
     String key = fields.text("key");
-    if (key == null) {
-      return "";
+    if (key == null) { // "- team: orders"
+      Map<?, ?> pair = (Map<?, ?>) object;
+      Map.Entry<?, ?> only = pair.size() == 1 ? pair.entrySet().iterator().next() : null;
+      return only == null
+          ? ""
+          : escape(String.valueOf(only.getKey()))
+              + ":"
+              + escape(Objects.toString(only.getValue(), "true"));
     }
     String value = Objects.requireNonNullElse(fields.text("value"), "true");
     String source = fields.text("source");

@@ -18,7 +18,7 @@ final class Secrets {
   private static final Pattern ASSIGNMENT =
       Pattern.compile("(?i)" + NAME + "\\s*=\\s*(?:\"([^\"]+)\"|'([^']+)'|([^\\s&;\"']+))");
   private static final Pattern USER_INFO =
-      Pattern.compile("://[^/:@\\s]*:(\\S+)@|(?i)https?://([^/:@\\s]+)@");
+      Pattern.compile("(?:://|^(?!\\w+://))[^/:@\\s]*:(\\S+)@|(?i)https?://([^/:@\\s]+)@");
   private static final Pattern SCHEME = Pattern.compile("(?i)(?:Bearer|Basic|Token)\\s+(.+)");
 
   private Secrets() {}

@@ -35,6 +35,15 @@ class SettingsTest {
   }
 
   @Test
+  void readsATagWrittenAsAPairAndWarnsOfAMisspeltKeyWithoutAType() throws IOException {
+    Settings settings =
+        load("job:\n  tags:\n    - team: orders\ntransport: {type: http, auth: {apiKeyy: x}}");
+
+    assertThat(settings.list("job.tags")).containsExactly("team:orders");
+    assertThat(logs.warnings()).singleElement().asString().contains("apiKeyy");
+  }
+
+  @Test
   void sparkConfBeatsTheFileWhichBeatsVariablesFieldByField() throws IOException {
     environment.put("OPENLINEAGE__NAMESPACE", "variable");
     environment.put("OPENLINEAGE__PARENT_JOB_NAME", "variable");

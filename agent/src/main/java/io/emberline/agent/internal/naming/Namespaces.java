@@ -44,6 +44,10 @@ public final class Namespaces {
         return new PatternNamespaceResolver(
             name, new PatternNamespaceResolverConfig(required(settings, "regex"), schema));
       case "patterngroup":
+        if (!required(settings, "regex")
+            .contains("(?<" + required(settings, "matchingGroup") + ">")) {
+          throw new IllegalArgumentException("its regex has no group of the name in matchingGroup");
+        }
         return new PatternMatchingGroupNamespaceResolver(
             new PatternMatchingGroupNamespaceResolverConfig(
                 required(settings, "regex"), required(settings, "matchingGroup"), schema));

@@ -1,5 +1,6 @@
 package io.emberline.agent.internal.naming;
 
+import io.emberline.agent.internal.guard.Guard;
 import io.emberline.transports.plugins.Plugins;
 import io.emberline.transports.settings.Settings;
 import io.openlineage.client.dataset.partition.trimmer.DatasetNameTrimmer;
@@ -53,8 +54,12 @@ final class Trimmers {
 
   private static String trimOnce(List<DatasetNameTrimmer> trimmers, String name) {
     for (DatasetNameTrimmer trimmer : trimmers) {
-      if (trimmer.canTrim(name)) {
-        return trimmer.trim(name);
+      try {
+        if (trimmer.canTrim(name)) {
+          return trimmer.trim(name);
+        }
+      } catch (RuntimeException | LinkageError e) { // the dataset must keep a name
+        Guard.report("use the trimmer " + trimmer.getClass().getName(), e);
       }
     }
     return name;

@@ -30,7 +30,7 @@ final class ConfiguredFacets {
     applicationDetails = ApplicationDetails.of(spark);
     runFacets.add(StandardFacets.processingEngine(spark.version(), Emitter.VERSION));
     for (String key :
-        settings.text("capturedProperties").orElse(DEFAULT_PROPERTIES).split(",", -1)) {
+        settings.text("capturedProperties").orElse(DEFAULT_PROPERTIES).split("[,;]", -1)) {
       captured.add(key.trim());
     }
     Map<String, Object> variables = new LinkedHashMap<>();

@@ -89,6 +89,11 @@ final class Client {
     return new Proxy(Proxy.Type.HTTP, InetSocketAddress.createUnresolved(host, port));
   }
 
+  /** The time after which a post is stuck for good. */
+  long longestMillis() {
+    return 3L * timeoutMillis * (MAX_REDIRECTS + 1) + 1_000;
+  }
+
   /** Follows only redirects that keep the method, the host and any encryption. */
   Response post(URL url, Map<String, String> headers, byte[] body) throws IOException {
     URL target = url;

@@ -25,6 +25,8 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.zip.GZIPOutputStream;
 import org.jspecify.annotations.Nullable;
 
@@ -96,6 +98,10 @@ public final class HttpSender implements Sender {
         credentials.rejected();
       }
       String authorization = credentials.authorization();
+      if (authorization != null && authorization.strip().matches("(?s).*\\p{Cntrl}.*")) {
+        // The JDK's own complaint would quote it.
+        return List.of(Outcome.of(Kind.MISCONFIGURED, "the token holds a line break"));
+      }
       if (authorization != null) {
         all.put("Authorization", authorization.strip());
       }
@@ -107,7 +113,10 @@ public final class HttpSender implements Sender {
     List<Outcome> outcomes = new ArrayList<>();
     for (Future<Outcome> post : posts) {
       try {
-        outcomes.add(post.get());
+        outcomes.add(post.get(client.longestMillis(), TimeUnit.MILLISECONDS));
+      } catch (TimeoutException e) { // closing a TLS socket waits for a write that is stuck
+        post.cancel(true);
+        outcomes.add(Outcome.of(Kind.UNAVAILABLE, "the server has stopped reading"));
       } catch (ExecutionException e) {
         outcomes.add(failure(e.getCause() == null ? e : e.getCause(), all));
       }

@@ -58,7 +58,7 @@ public final class TransformingSink implements Sink {
         if (result != null) {
           transformed.add(model.serialise(result));
         }
-      } catch (Exception | LinkageError e) {
+      } catch (Throwable e) { // Scala's assert throws an Error
         // Not passed on as it is: the transformer may be there to remove something.
         failed.accept(envelope);
         String name = transformer.getClass().getName();

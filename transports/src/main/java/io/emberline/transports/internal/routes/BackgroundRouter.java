@@ -49,7 +49,7 @@ public final class BackgroundRouter extends Router {
   private Sink open(Route route) {
     try {
       return route.open();
-    } catch (Exception | LinkageError e) {
+    } catch (Throwable e) {
       ledger.warnOfFallback(route.destination(), e);
       return console;
     }

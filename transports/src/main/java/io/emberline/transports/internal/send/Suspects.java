@@ -30,6 +30,7 @@ final class Suspects {
   private boolean serverWorks;
   private long pardons;
   private @Nullable UUID lastConvictedRun;
+  private boolean acceptedSinceConviction;
 
   Suspects(Backoff backoff) {
     this.backoff = backoff;
@@ -51,6 +52,10 @@ final class Suspects {
 
   void accepted(Parcel parcel) {
     serverWorks = true;
+    acceptedSinceConviction = true;
+    if (parcel.runId().equals(lastConvictedRun)) {
+      lastConvictedRun = null;
+    }
     if (histories.remove(parcel) != null) {
       pardons++;
     }
@@ -84,7 +89,9 @@ final class Suspects {
       history.notBefore += backoff.millis(++history.strikes, CEILING_MILLIS);
     }
     if (history.strikes >= STRIKES) {
-      lastConvictedRun = parcel.runId();
+      // Only once, or an outage would take a whole run, event by event.
+      lastConvictedRun = acceptedSinceConviction ? parcel.runId() : null;
+      acceptedSinceConviction = false;
     }
     return history.strikes >= STRIKES;
   }

@@ -18,6 +18,7 @@ public final class Parcel {
               + "-(START|RUNNING|COMPLETE|ABORT|FAIL|OTHER)\\.event");
   private static final int BLOCK_BYTES = 4096;
   private static final int DIGITS = 12;
+  private static final int READ_ATTEMPTS = 6;
 
   final long sequence;
   private final long runHigh;
@@ -26,6 +27,7 @@ public final class Parcel {
   private final int length;
   private volatile @Nullable Folder folder;
   private volatile @Nullable Envelope inMemory;
+  private int failedReads;
 
   private Parcel(long sequence, UUID runId, String type, int length) {
     this.sequence = sequence;
@@ -71,6 +73,11 @@ public final class Parcel {
     try {
       return Record.decode(Files.readAllBytes(fileIn(home)));
     } catch (Record.Damaged | NoSuchFileException e) {
+      return null;
+    } catch (IOException e) {
+      if (++failedReads < READ_ATTEMPTS) { // it may only be that too many files are open
+        throw e;
+      }
       return null;
     }
   }

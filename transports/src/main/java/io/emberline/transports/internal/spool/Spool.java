@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import io.emberline.transports.Envelope;
+import io.emberline.transports.internal.outlet.Ledger;
 import io.emberline.transports.settings.Settings;
 import java.io.File;
 import java.io.IOException;
@@ -54,9 +55,22 @@ public final class Spool {
     return settings
         .text("emberline.spool.dir")
         .map(dir -> dir.replaceFirst("(?i)^file:", ""))
+        .filter(dir -> isLocal(dir, settings))
         .map(dir -> dir.startsWith("~/") ? System.getProperty("user.home") + dir.substring(1) : dir)
         .map(File::new)
         .orElseGet(Spool::defaultDirectory);
+  }
+
+  private static boolean isLocal(String dir, Settings settings) {
+    boolean isLocal = !dir.matches("\\w+://.*");
+    if (!isLocal) {
+      new Ledger(settings)
+          .warn(
+              settings.complaint("emberline.spool.dir", "a local folder")
+                  + "; using "
+                  + defaultDirectory());
+    }
+    return isLocal;
   }
 
   private static File defaultDirectory() {

@@ -85,6 +85,7 @@ class ArchitectureTest {
                                 .matches("scala\\.collection\\.Seq|.*\\.SparkSession")
                             || call.getTarget().getRawParameterTypes().stream()
                                 .anyMatch(p -> p.getName().equals("scala.collection.Seq")))
+                .filter(call -> !call.getName().equals("active")) // the same on every Spark
                 .forEach(call -> unportable.add(call.getDescription())));
 
     assertThat(unportable).isEmpty();

@@ -9,6 +9,7 @@ import io.emberline.it.harness.Figures;
 import io.emberline.it.harness.Run;
 import io.emberline.it.harness.Runs;
 import io.emberline.it.harness.SparkApp;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
@@ -185,6 +186,48 @@ class DeltaIT {
     assertThat(DeltaLog.lastVersion(table)).isEqualTo(2);
     assertThat(run.versionWritten(table)).isEqualTo("1");
     assertThat(run.writes()).isEqualTo(Map.of(table, DeltaLog.added(table, 1)));
+  }
+
+  @Test
+  void writeOfNoRowsHasZeros() {
+    create();
+
+    for (String statement :
+        List.of(
+            "MERGE INTO $T t USING source s ON t.id = s.id WHEN NOT MATCHED THEN INSERT *",
+            "INSERT INTO $T SELECT * FROM source WHERE id < 0")) {
+      assertThat(run(statement).writes()).isEqualTo(Map.of(table, Figures.of(0, 0, 0)));
+    }
+  }
+
+  @Test
+  void multiInsertGivesEachTableItsCommit() {
+    create();
+    String other = spark.path("other");
+    spark.orders(1, 1).write().format("delta").save(other);
+    spark.orders(1, 1).write().format("delta").mode("append").save(other);
+
+    Runs runs =
+        spark.watch(
+            () ->
+                spark.sql(
+                    "FROM source INSERT INTO delta.`"
+                        + table
+                        + "` SELECT * WHERE id < 5 INSERT INTO delta.`"
+                        + other
+                        + "` SELECT * WHERE id < 9"));
+
+    Map<String, Figures> written = new HashMap<>();
+    runs.actions().forEach(run -> written.putAll(run.writes()));
+    assertThat(written)
+        .isEqualTo(Map.of(table, DeltaLog.added(table, 1), other, DeltaLog.added(other, 2)));
+  }
+
+  @Test
+  void conversionCommitsTheFilesThatWereThere() {
+    Run run = run("CONVERT TO DELTA parquet.`" + source + "`");
+
+    assertLastWrittenBy(run, source);
   }
 
   @Test

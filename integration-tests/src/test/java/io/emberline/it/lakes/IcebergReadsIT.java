@@ -108,6 +108,13 @@ class IcebergReadsIT {
   }
 
   @Test
+  void tableReadThroughAnRdd() {
+    Run run = spark.watch(() -> spark.session().table(table).javaRDD().count()).only();
+
+    assertThat(run.reads()).isEqualTo(Map.of(home, onDisk(home + "/data")));
+  }
+
+  @Test
   void metadataClaimsNoRows() {
     assertThat(collect("SELECT count(*) FROM " + table).reads())
         .isEqualTo(Map.of(home, Figures.NONE));

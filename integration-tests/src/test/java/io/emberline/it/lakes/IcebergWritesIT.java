@@ -141,6 +141,44 @@ class IcebergWritesIT {
   }
 
   @Test
+  void multiInsertGivesEachTableItsCommit() {
+    create("copy-on-write");
+    String other = Lake.newTable();
+    spark.orders(1, 1).write().format("iceberg").saveAsTable(other);
+
+    Runs runs =
+        spark.watch(
+            () ->
+                spark.sql(
+                    "FROM source INSERT INTO "
+                        + table
+                        + " SELECT * WHERE id < 5 INSERT INTO "
+                        + other
+                        + " SELECT * WHERE id < 9"));
+
+    Map<String, Figures> written = new HashMap<>();
+    runs.actions().forEach(run -> written.putAll(run.writes()));
+    assertThat(written)
+        .isEqualTo(
+            Map.of(
+                home,
+                Snapshot.latest(spark, table).added,
+                Lake.location(spark, other),
+                Snapshot.latest(spark, other).added));
+  }
+
+  @Test
+  void mergeIntoASortedTableDoesNotCountItsSample() {
+    spark.sql("CREATE TABLE " + table + " USING iceberg AS SELECT * FROM source");
+    spark.sql("ALTER TABLE " + table + " WRITE ORDERED BY id");
+
+    Run run = run("MERGE INTO $T t USING source s ON t.id = s.id WHEN MATCHED THEN UPDATE SET *");
+
+    assertCommitted(run);
+    assertThat(run.rowChanges(home).get("updated")).isIn(null, 1000L);
+  }
+
+  @Test
   void compactionIsOneRun() {
     create("copy-on-write");
     spark.sql("INSERT INTO " + table + " SELECT * FROM source");

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.emberline.it.harness.Figures;
 import io.emberline.it.harness.Run;
+import io.emberline.it.harness.Runs;
 import io.emberline.it.harness.SparkApp;
 import java.util.List;
 import java.util.Map;
@@ -12,6 +13,7 @@ import java.util.function.UnaryOperator;
 import org.apache.hadoop.io.IntWritable;
 import org.apache.hadoop.io.Text;
 import org.apache.hadoop.mapreduce.lib.output.SequenceFileOutputFormat;
+import org.apache.spark.SparkContext;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.sql.Dataset;
@@ -135,6 +137,34 @@ class RddJobsIT {
     assertThat(spark.watch(cached::count).only().reads()).isEqualTo(Map.of(text, Figures.NONE));
     assertThat(spark.watch(checkpointed::count).only().reads())
         .isEqualTo(Map.of(text, Figures.NONE));
+  }
+
+  @Test
+  void quantilesAreARun() {
+    String source = spark.parquet("source", spark.orders());
+
+    Run run =
+        spark
+            .watch(() -> spark.read(source).stat().approxQuantile("id", new double[] {0.5}, 0.1))
+            .only();
+
+    assertThat(run.reads()).isEqualTo(Map.of(source, onDisk(source)));
+  }
+
+  @Test
+  void samplingUnderPythonsCallSiteIsNoRun() {
+    String source = spark.parquet("source", spark.orders());
+    SparkContext context = spark.session().sparkContext();
+
+    Runs runs =
+        spark.watch(
+            () -> {
+              context.setCallSite("sortBy at /jobs/nightly.py:7");
+              spark.read(source).javaRDD().count();
+              context.clearCallSite();
+            });
+
+    assertThat(runs.actions()).isEmpty();
   }
 
   @Test

@@ -60,7 +60,7 @@ class BusIT {
   @Test
   void overflowIsNamedAndNoRunStaysOpen() throws Exception {
     SparkApp spark =
-        SparkApp.with("spark.scheduler.listenerbus.eventqueue.emberline.capacity", "2");
+        SparkApp.with("spark.scheduler.listenerbus.eventqueue.emberline.capacity", "1");
     String source = spark.parquet("source", spark.orders());
     Dataset<Row> orders = spark.read(source);
     spark.session().sparkContext().listenerBus().waitUntilEmpty();

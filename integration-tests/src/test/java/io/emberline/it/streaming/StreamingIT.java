@@ -145,6 +145,26 @@ class StreamingIT {
   }
 
   @Test
+  void batchThatIsProbedAndUnitedWithItselfCountsOnce() {
+    VoidFunction2<Dataset<Row>, Long> write =
+        (batch, id) -> {
+          if (batch.limit(1).count() > 0) {
+            batch
+                .filter("id % 2 = 0")
+                .union(batch.filter("id % 2 = 1"))
+                .write()
+                .mode("append")
+                .parquet(out);
+          }
+        };
+
+    Run run =
+        spark.watch(() -> spark.stream(stream(source).writeStream().foreachBatch(write))).only();
+
+    assertThat(run.reads()).isEqualTo(Map.of(source, onDisk(source)));
+  }
+
+  @Test
   void statementThatDoesNotCompileInsideABatchIsNoProblem() {
     VoidFunction2<Dataset<Row>, Long> misspelt = (batch, id) -> batch.select("no_such_column");
 

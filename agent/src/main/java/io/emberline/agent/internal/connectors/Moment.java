@@ -2,6 +2,8 @@ package io.emberline.agent.internal.connectors;
 
 import com.google.auto.value.AutoValue;
 import io.emberline.agent.internal.spark.Plans;
+import io.emberline.agent.internal.spark.Scala;
+import java.util.List;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.WithCTE;
@@ -21,6 +23,11 @@ public abstract class Moment {
   public abstract boolean isLive();
 
   public abstract boolean hasFailed();
+
+  /** The branches of a multi-insert, which Spark 4.1 runs as one union; else the plan itself. */
+  public final List<LogicalPlan> commands() {
+    return Scala.className(plan()).equals("Union") ? Plans.children(plan()) : List.of(plan());
+  }
 
   public final SparkSession session() {
     return Plans.session(execution());

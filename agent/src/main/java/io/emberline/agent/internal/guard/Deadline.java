@@ -1,10 +1,11 @@
 package io.emberline.agent.internal.guard;
 
 import java.time.Duration;
+import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
-import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 
@@ -12,7 +13,7 @@ import java.util.concurrent.TimeoutException;
 public final class Deadline {
   private static final int MAX_ABANDONED = 4;
 
-  private static final Semaphore THREADS = new Semaphore(MAX_ABANDONED);
+  private static final Set<Thread> ABANDONED = ConcurrentHashMap.newKeySet();
 
   private Deadline() {}
 
@@ -22,19 +23,12 @@ public final class Deadline {
    * @throws TimeoutException past the limit, and at once while several earlier calls still hang
    */
   public static <T> T within(Duration limit, Callable<T> work) throws Exception {
-    if (!THREADS.tryAcquire()) {
+    ABANDONED.removeIf(thread -> !thread.isAlive());
+    if (ABANDONED.size() >= MAX_ABANDONED) {
       throw new TimeoutException("earlier look-ups have not returned");
     }
     FutureTask<T> task = new FutureTask<>(work);
-    Runnable releasing =
-        () -> {
-          try {
-            task.run();
-          } finally {
-            THREADS.release();
-          }
-        };
-    Thread thread = new Thread(releasing, "emberline-lookup");
+    Thread thread = new Thread(task, "emberline-lookup");
     thread.setDaemon(true);
     thread.start();
     try {
@@ -43,6 +37,7 @@ public final class Deadline {
       throw e.getCause() instanceof Exception ? (Exception) e.getCause() : e;
     } catch (TimeoutException e) {
       task.cancel(true);
+      ABANDONED.add(thread);
       throw new TimeoutException("no answer within " + limit.toMillis() + " ms");
     }
   }

@@ -129,11 +129,11 @@ public final class Reads {
 
     @Override
     public OptionalLong rows() {
-      if (!leaf.is(Scans.Trait.CARTESIAN) || !count.isReported()) {
-        return OptionalLong.of(count.total());
-      }
-      RDD<?> input = inputRdd();
+      RDD<?> input = count.isReported() ? inputRdd() : null;
       List<Object> partitions = input == null ? null : Rdds.partitions(input);
+      if (!leaf.is(Scans.Trait.CARTESIAN) || !count.isReported()) {
+        return partitions == null ? OptionalLong.of(count.total()) : count.total(partitions.size());
+      }
       return partitions == null || leaf.is(Scans.Trait.REGROUPED)
           ? OptionalLong.empty()
           : count.withoutRepeats(partitions.size());

@@ -38,6 +38,7 @@ final class Action {
   long goneSince = Long.MAX_VALUE;
 
   private final Application application;
+  private boolean lookFailed;
 
   Action(long rootId, Application application, Work work) {
     this.rootId = rootId;
@@ -66,6 +67,7 @@ final class Action {
     Throwable failure = observation.note(Throwable.class);
     if (failure != null) {
       problems.add("look at the statement", failure);
+      lookFailed = true;
     }
     QueryExecution query = observation.execution();
     if (execution.described != null) {
@@ -146,7 +148,7 @@ final class Action {
         return true;
       }
     }
-    return false;
+    return lookFailed;
   }
 
   String mask(String text) {

@@ -37,6 +37,10 @@ final class Actions {
   private final Map<Long, Action> open = new LinkedHashMap<>();
   private final Map<Long, Action> byExecution = new HashMap<>();
   private final Set<Long> endedRoots = new LinkedHashSet<>();
+
+  /** Python's iterators, which run a job for each partition after their execution has ended. */
+  private final Set<Long> iterators = new LinkedHashSet<>();
+
   private final Set<QueryExecution> ranBefore = Collections.newSetFromMap(new WeakHashMap<>());
 
   Actions(Application application, Scheduling scheduling, Streams streams, Procedures procedures) {
@@ -65,6 +69,11 @@ final class Actions {
     Action action = actionOf(end.executionId(), observation.rootId());
     Execution execution = action.execution(end.executionId());
     execution.name = Scala.orNull(end.executionName());
+    if (execution.start != null
+        && Executions.calledMethod(execution.start.details()).endsWith(".toPythonIterator")) {
+      execution.name = "toLocalIterator";
+      remember(iterators, execution.id);
+    }
     // Spark 4 announces a statement that does not compile. It touched nothing.
     execution.isInternal |= "analyze".equals(execution.name);
     execution.hasSucceeded = end.executionFailure().isEmpty();
@@ -117,6 +126,10 @@ final class Actions {
     }
     long executionId = Long.parseLong(property);
     Action action = byExecution.get(executionId);
+    if (action == null && iterators.contains(executionId)) {
+      scheduling.jobStarted(null, observation, executionId);
+      return true;
+    }
     if (action == null) {
       long rootId =
           observation.rootId() == Observation.NO_EXECUTION ? executionId : observation.rootId();
@@ -128,6 +141,13 @@ final class Actions {
     scheduling.jobStarted(action.work, observation, executionId);
     runs.startIfReady(action);
     return true;
+  }
+
+  private static void remember(Set<Long> ids, long id) {
+    ids.add(id);
+    if (ids.size() > REMEMBERED_ROOTS) {
+      ids.remove(ids.iterator().next());
+    }
   }
 
   private boolean isLongPast(long rootId) {
@@ -162,10 +182,7 @@ final class Actions {
   private void finish(Action action, Ending ending, long time) {
     open.remove(action.rootId);
     byExecution.keySet().removeAll(action.executions.keySet());
-    endedRoots.add(action.rootId);
-    if (endedRoots.size() > REMEMBERED_ROOTS) {
-      endedRoots.remove(endedRoots.iterator().next());
-    }
+    remember(endedRoots, action.rootId);
     StageReport stages = scheduling.finish(action.work, time, action.problems);
     Report report = Settlement.settled(action, application.options);
     report.stages = stages;

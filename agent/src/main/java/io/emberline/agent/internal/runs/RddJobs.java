@@ -18,6 +18,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
+import java.util.regex.Pattern;
 import org.apache.spark.scheduler.JobFailed;
 import org.apache.spark.scheduler.SparkListenerJobEnd;
 import org.apache.spark.scheduler.SparkListenerJobStart;
@@ -26,6 +27,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes a run of each job that a user starts on an RDD, outside any SQL execution. */
 final class RddJobs {
+  private static final Pattern PYTHONS_SAMPLING =
+      Pattern.compile("(sortBy|sortByKey|zipWithIndex) at ");
+
   private final Application application;
   private final Scheduling scheduling;
   private final Map<Integer, Job> open = new LinkedHashMap<>();
@@ -87,7 +91,9 @@ final class RddJobs {
         Collections.max(StageInfos.of(start), Comparator.comparingInt(StageInfo::stageId));
     String called = Executions.calledMethod(last.details());
     return StageInfos.shuffleId(last) == StageInfos.NONE
-        && !called.startsWith("org.apache.spark.sql.")
+        && (!called.startsWith("org.apache.spark.sql.")
+            || called.contains(".DataFrameStatFunctions."))
+        && !PYTHONS_SAMPLING.matcher(last.name()).lookingAt()
         && !called.contains("RDDFunctions.sortByKey")
         && !called.endsWith("RDD.sortBy")
         && !called.endsWith("RDD.zipWithIndex");

@@ -85,8 +85,8 @@ final class Settlement {
       if (described.physical != null
           && execution.hasSucceeded
           && (ranJobs || !execution.isLazy())) {
-        // A sink may ask for a frame's RDD only to count its partitions, as JDBC's does.
-        boolean isOnlyPrepared = execution.isLazy() && execution.id != action.root.id;
+        // A frame's RDD may be run later, or only be asked for its partitions, as by JDBC's sink.
+        boolean isOnlyPrepared = execution.isLazy();
         List<Dataset> read =
             reads.measure(described.physical, execution.isRerun, isOnlyPrepared, described.context);
         if (execution.isBehindScan && isOnlyPrepared) {

@@ -26,8 +26,8 @@ public final class RowCount {
     List<StageTotals> bestFirst = new ArrayList<>(reporters);
     if (bestFirst.size() > 1) {
       bestFirst.sort(
-          Comparator.comparing(StageTotals::writesShuffle)
-              .thenComparingLong(this::rowsOf)
+          Comparator.comparingLong(this::rowsOf)
+              .thenComparing(StageTotals::writesShuffle)
               .reversed());
     }
     BitSet counted = new BitSet();
@@ -65,6 +65,24 @@ public final class RowCount {
     int repeats = tasks / scanPartitions;
     boolean ranWhole = tasks == StageInfos.rdds(stage.info).get(0).numPartitions();
     return ranWhole && tasks % scanPartitions == 0 && total() % repeats == 0
+        ? OptionalLong.of(total() / repeats)
+        : OptionalLong.empty();
+  }
+
+  /**
+   * Returns the total of a scan whose RDD one stage may use several times, as in a union of a
+   * micro-batch with itself.
+   */
+  public OptionalLong total(int scanPartitions) {
+    long tasks = 0;
+    for (StageTotals stage : stages) {
+      tasks += totalOf(stage).tasks;
+    }
+    if (tasks <= scanPartitions || scanPartitions == 0) {
+      return OptionalLong.of(total());
+    }
+    long repeats = tasks / scanPartitions;
+    return tasks % scanPartitions == 0 && total() % repeats == 0
         ? OptionalLong.of(total() / repeats)
         : OptionalLong.empty();
   }

@@ -27,6 +27,7 @@ final class StageTotals {
   /** One row counter's sum, and its parts if somebody has to split it between datasets. */
   static final class MetricTotal {
     long rows;
+    int tasks;
     @Nullable Map<Integer, Long> byPartition;
   }
 
@@ -76,6 +77,7 @@ final class StageTotals {
       rowsByMetric.put(metricId, total);
     }
     total.rows += rows;
+    total.tasks++;
     if (total.byPartition != null) {
       total.byPartition.put(partition, rows);
     }

@@ -1,6 +1,8 @@
 package io.emberline.agent.internal.connectors.delta;
 
 import io.emberline.agent.internal.connectors.Context;
+import io.emberline.agent.internal.connectors.Lookups;
+import io.emberline.agent.internal.connectors.Moment;
 import io.emberline.agent.internal.connectors.Save;
 import io.emberline.agent.internal.connectors.Sink;
 import io.emberline.agent.internal.naming.DatasetNames;
@@ -13,6 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.apache.spark.sql.catalyst.TableIdentifier;
 import org.apache.spark.sql.catalyst.catalog.CatalogTable;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.SubqueryAlias;
@@ -29,6 +32,7 @@ final class DeltaCommands {
   private static final Member SOURCE_TABLE = Member.method("sourceTable");
   private static final Member CHILD = Member.method("child");
   private static final Member TABLE = Member.method("table");
+  private static final Member TABLE_NAME = Member.method("tableIdentifier");
   private static final Member QUERY = Member.method("query");
   private static final Member SCHEMA = Member.method("schema");
   private static final Member DATA_PATH = Member.method("dataPath");
@@ -39,6 +43,11 @@ final class DeltaCommands {
 
   static boolean isRowLevel(LogicalPlan command) {
     return ROW_LEVEL.contains(Scala.className(command));
+  }
+
+  static boolean addsExistingFiles(LogicalPlan command) {
+    return Set.of("RestoreTableCommand", "CreateDeltaTableCommand", "ConvertToDeltaCommand")
+        .contains(Scala.className(command));
   }
 
   static Sink.Builder writing(
@@ -77,6 +86,8 @@ final class DeltaCommands {
         return writing(
                 DeltaTable.held(restored, null, context), new StructType(), Map.of(), context)
             .build();
+      case "ConvertToDeltaCommand":
+        return converted(TABLE_NAME.get(command, TableIdentifier.class), context);
       case "CreateDeltaTableCommand":
         return created(command, context);
       default:
@@ -119,6 +130,32 @@ final class DeltaCommands {
         : writing(table, leaf.schema(), Map.of(), context)
             .jobSuffix(context.names().jobSuffix(table.location))
             .build();
+  }
+
+  /** The plan of CONVERT TO DELTA holds only a path or a name. */
+  static @Nullable CatalogTable convertedTable(Moment moment) {
+    TableIdentifier name =
+        Scala.className(moment.plan()).equals("ConvertToDeltaCommand")
+            ? TABLE_NAME.get(moment.plan(), TableIdentifier.class)
+            : null;
+    return name == null || name.table().contains("/")
+        ? null
+        : Lookups.sessionTable(moment.session(), name);
+  }
+
+  private static Sink converted(TableIdentifier name, Context context) {
+    DeltaTable table =
+        name.table().contains("/")
+            ? new DeltaTable(context.qualify(name.table()), null)
+            : context
+                .note(CatalogTable.class)
+                .map(entry -> DeltaTable.of(entry, context))
+                .orElse(null);
+    return table == null
+        ? Sink.to(List.of()).isNamedLater(true).build()
+        : writing(table, new StructType(), Map.of(), context)
+            .build()
+            .withLifecycle(Lifecycle.ALTER);
   }
 
   /** CREATE TABLE LIKE and SHALLOW CLONE. */

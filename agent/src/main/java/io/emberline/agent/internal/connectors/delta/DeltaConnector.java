@@ -35,7 +35,7 @@ public final class DeltaConnector implements Connector {
   @Override
   public @Nullable Object before(Moment moment) {
     boolean mayCommit =
-        moment.plan() instanceof Command
+        moment.commands().get(0) instanceof Command
             || Scala.className(moment.plan()).equals("WriteToMicroBatchDataSourceV1");
     // Delta refuses to work in a session without a catalog of its own.
     return mayCommit
@@ -50,7 +50,9 @@ public final class DeltaConnector implements Connector {
     if (moment.isLive()) {
       Window.close(moment);
     }
-    return DeltaCreations.after(moment);
+    return DeltaTable.isDeltas(moment.plan())
+        ? DeltaCommands.convertedTable(moment)
+        : DeltaCreations.after(moment);
   }
 
   @Override
@@ -82,7 +84,10 @@ public final class DeltaConnector implements Connector {
     boolean isFixed = !leaf.isStreaming() && !Scala.className(holder).equals("TahoeLogFileIndex");
     Object version = isFixed ? VERSION.find(holder) : null;
     List<Dataset> read =
-        List.of(dataset.toBuilder().version(version == null ? null : version.toString()).build());
+        List.of(
+            dataset.toBuilder()
+                .version(version == null || (Long) version < 0 ? null : version.toString())
+                .build());
     return Source.of(List.of(dataset), scan -> FileTally.measure(scan, read, null));
   }
 

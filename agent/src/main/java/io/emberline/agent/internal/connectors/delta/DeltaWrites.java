@@ -10,7 +10,9 @@ import io.emberline.facets.Dataset;
 import io.emberline.facets.Volume;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.StructType;
@@ -37,27 +39,30 @@ final class DeltaWrites {
     if (outcome.hasFailed() || window == null) {
       return dataset;
     }
-    Volume posted = FileWrites.posted(outcome);
+    Volume posted =
+        window.isMultiInsert
+            ? Volume.UNMEASURED
+            : Objects.requireNonNullElse(FileWrites.posted(outcome), NOTHING);
+    boolean wroteRows = posted.rows().orElse(1) > 0;
     Long version = window.lastVersion;
     boolean changesRows = !V2Statements.handles(outcome.command());
-    if (version == null && posted == null) {
+    if (version == null && !wroteRows) {
       return dataset.withVolume(changesRows ? NOTHING : null);
     }
-    LogEntry entry = entry(window, posted == null ? NOTHING : posted);
+    if (version == null
+        && window.wasAlone
+        && Scala.className(outcome.command()).startsWith("WriteTo")) {
+      return dataset; // Delta's write inside a micro-batch, which commits afterwards
+    }
+    LogEntry entry = entry(window, wroteRows ? posted : NOTHING);
     if (entry == null) {
-      // Spark's own count includes empty files and change data, which only the log tells apart.
       return dataset.toBuilder()
           .version(window.wasAlone && version != null ? version.toString() : null)
-          .volume(
-              !changesRows
-                  ? null
-                  : posted == null || mayHoldChangeData(outcome)
-                      ? Volume.UNMEASURED
-                      : Volume.ofRows(posted.rows()))
+          .volume(changesRows ? withoutLog(outcome, posted) : null)
           .build();
     }
     Volume volume = entry.volume();
-    if (volume.rows().isEmpty() && posted != null && !entry.hasChangeFiles()) {
+    if (volume.rows().isEmpty() && wroteOnce(outcome) && !entry.hasChangeFiles()) {
       volume = volume.withRows(posted.rows());
     }
     Dataset.Builder written =
@@ -68,6 +73,24 @@ final class DeltaWrites {
       written.schema(context.schema((StructType) DataType.fromJson(entry.schema)));
     }
     return written.build().withReport(entry.rowChanges());
+  }
+
+  /**
+   * Spark's own count includes empty files, change data and compaction, which only the log tells
+   * apart.
+   */
+  private Volume withoutLog(Outcome outcome, Volume posted) {
+    if (posted.rows().orElse(1) == 0) {
+      return DeltaCommands.addsExistingFiles(outcome.command()) ? Volume.UNMEASURED : NOTHING;
+    }
+    return wroteOnce(outcome) && !mayHoldChangeData(outcome)
+        ? Volume.ofRows(posted.rows())
+        : Volume.UNMEASURED;
+  }
+
+  private static boolean wroteOnce(Outcome outcome) {
+    List<Volume> jobs = outcome.fileWrites();
+    return jobs != null && jobs.size() == 1;
   }
 
   private boolean mayHoldChangeData(Outcome outcome) {

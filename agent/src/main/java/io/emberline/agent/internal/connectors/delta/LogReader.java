@@ -50,7 +50,10 @@ final class LogReader {
     // A commit that had to retry keeps its first time, so times are not quite in order.
     for (int i = 0; i < versions.size() && earlier < 3; i++) {
       LogEntry entry = i < MAX_CANDIDATES ? read(versions.get(i)) : null;
-      boolean fits = entry != null && window.holds(entry.time) && entry.holds(written);
+      boolean fits =
+          entry != null
+              && window.holds(entry.time)
+              && (window.isMultiInsert || entry.holds(written));
       if (entry == null || (fits && found != null)) {
         return null;
       }

@@ -16,24 +16,29 @@ final class Window {
 
   final long startTime = System.currentTimeMillis();
   private final Thread thread = Thread.currentThread();
+  private final int session;
   private final @Nullable String versionBefore;
+  final boolean isMultiInsert;
   volatile long endTime = Long.MAX_VALUE;
 
-  /** Whether no other thread ran a statement, so that the session's commits were this one's. */
-  volatile boolean wasAlone = true;
+  /** Whether nothing else wrote in its session meanwhile, so that the last commit was its own. */
+  volatile boolean wasAlone;
 
   /** Of the session's last commit, to whichever table, if it made any in this time. */
   volatile @Nullable Long lastVersion;
 
-  private Window(SparkSession session) {
-    versionBefore = lastVersionOf(session);
+  private Window(Moment moment) {
+    session = System.identityHashCode(moment.session());
+    versionBefore = lastVersionOf(moment.session());
+    isMultiInsert = moment.commands().size() > 1;
+    wasAlone = !isMultiInsert;
   }
 
   static Window open(Moment moment) {
-    Window window = new Window(moment.session());
+    Window window = new Window(moment);
     OPEN.put(moment.executionId(), window);
     for (Window other : OPEN.values()) {
-      if (!other.thread.equals(window.thread)) {
+      if (other.session == window.session && !other.thread.equals(window.thread)) {
         other.wasAlone = false;
         window.wasAlone = false;
       }

@@ -1,9 +1,10 @@
 package io.emberline.agent.internal.connectors.iceberg;
 
-import io.emberline.agent.internal.bus.PrivateQueue;
 import io.emberline.agent.internal.spark.Contexts;
 import io.emberline.facets.Dataset;
 import io.emberline.facets.Volume;
+import java.lang.ref.WeakReference;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -22,6 +23,9 @@ final class Commits {
   /** Iceberg reports on a commit right after it has announced it. */
   private static final ThreadLocal<Commit> UNREPORTED = new ThreadLocal<>();
 
+  /** The listener stays in Iceberg when a later context runs without the agent. */
+  private static volatile WeakReference<@Nullable SparkContext> heard = new WeakReference<>(null);
+
   private final List<Commit> made = new CopyOnWriteArrayList<>();
 
   /** Set for a statement whose plan names no table. */
@@ -29,6 +33,10 @@ final class Commits {
 
   private Commits(@Nullable SparkSession looksUpIn) {
     this.looksUpIn = looksUpIn;
+  }
+
+  static void hearOnly(@Nullable SparkContext spark) {
+    heard = new WeakReference<>(spark);
   }
 
   static Commits open(long executionId, @Nullable SparkSession looksUpIn) {
@@ -46,9 +54,17 @@ final class Commits {
     return made;
   }
 
+  /** Returns a table's commits, once: a multi-insert may write several tables, or one twice. */
+  List<Commit> claim(IcebergTable table) {
+    List<Commit> own = new ArrayList<>(made);
+    own.removeIf(commit -> !commit.tableName.equals(table.name()));
+    made.removeAll(own);
+    return own;
+  }
+
   static void made(Object event) {
     SparkContext spark = Contexts.current();
-    if (spark == null || !PrivateQueue.isAttached(spark)) {
+    if (spark == null || !spark.equals(heard.get())) {
       return;
     }
     String execution = spark.getLocalProperty("spark.sql.execution.id");

@@ -8,6 +8,7 @@ import io.emberline.agent.internal.connectors.Sink;
 import io.emberline.agent.internal.connectors.Source;
 import io.emberline.agent.internal.connectors.V2Table;
 import io.emberline.agent.internal.guard.Guard;
+import io.emberline.agent.internal.spark.Contexts;
 import io.emberline.agent.internal.spark.Member;
 import io.emberline.agent.internal.spark.Scala;
 import io.emberline.facets.Dataset;
@@ -16,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.plans.logical.Command;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.V2WriteCommand;
@@ -55,6 +57,7 @@ public final class IcebergConnector implements Connector {
   }
 
   public IcebergConnector() {
+    Commits.hearOnly(Contexts.current());
     // A procedure may commit before any plan has shown a table.
     Guard.run("listen to Iceberg", () -> listen(Thread.currentThread().getContextClassLoader()));
   }
@@ -76,14 +79,17 @@ public final class IcebergConnector implements Connector {
       listen(moment.plan().getClass().getClassLoader());
       return Commits.open(moment.executionId(), moment.session());
     }
-    IcebergTable target = IcebergTable.behind(targetOf(moment.plan()));
-    if (target == null) {
-      return null;
+    boolean writes = false;
+    for (LogicalPlan command : moment.commands()) {
+      IcebergTable target = IcebergTable.behind(targetOf(command));
+      if (target != null) {
+        writes = true;
+        ClassLoader loader = target.table().getClass().getClassLoader();
+        listen(loader);
+        Guard.run("add its reporter to an Iceberg table", () -> addReporter(loader, target));
+      }
     }
-    ClassLoader loader = target.table().getClass().getClassLoader();
-    listen(loader);
-    Guard.run("add its reporter to an Iceberg table", () -> addReporter(loader, target));
-    return Commits.open(moment.executionId(), null);
+    return writes ? Commits.open(moment.executionId(), null) : null;
   }
 
   private static void addReporter(ClassLoader loader, IcebergTable target) {
@@ -148,7 +154,7 @@ public final class IcebergConnector implements Connector {
       return (inSpark.query() == null ? Sink.to(datasets) : Sink.counted(datasets)).build();
     }
     return Sink.to(datasets)
-        .meter(outcome -> List.of(written(datasets.get(0), table, commits.all(), outcome)))
+        .meter(outcome -> List.of(written(datasets.get(0), table, commits.claim(table), outcome)))
         .build();
   }
 
@@ -182,6 +188,11 @@ public final class IcebergConnector implements Connector {
             .meter(outcome -> IcebergProcedures.outputs(commits.all(), context))
             .jobSuffix(procedure)
             .build();
+  }
+
+  @Override
+  public @Nullable List<Dataset> rdd(RDD<?> leaf, Context context) {
+    return IcebergScans.behind(leaf, context);
   }
 
   /** Maintenance, such as expiring snapshots, finds its files by querying metadata tables. */

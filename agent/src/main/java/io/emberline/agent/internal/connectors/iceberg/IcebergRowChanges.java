@@ -7,8 +7,11 @@ import io.emberline.agent.internal.spark.Scala;
 import io.emberline.facets.RowChanges;
 import java.util.List;
 import java.util.OptionalLong;
+import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.physical.RangePartitioning;
 import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
 import org.jspecify.annotations.Nullable;
 
 /** Counts what a row-level statement did, as far as Spark's metrics or the snapshot tell it. */
@@ -26,7 +29,8 @@ final class IcebergRowChanges {
     String statement = operation == null ? "" : COMMAND.get(operation).toString();
     boolean isMergeOnRead = Scala.className(command).equals("WriteDelta");
     if (statement.equals("MERGE")) {
-      return ofMerge(outcome.node());
+      RowChanges counted = ofMerge(outcome.node());
+      return counted != null && addsUp(counted, commit) ? counted : null;
     }
     if (statement.equals("UPDATE")) {
       return isMergeOnRead ? RowChanges.of(0L, commit.count("added-records"), 0L, 0L) : null;
@@ -48,10 +52,22 @@ final class IcebergRowChanges {
     return RowChanges.of(0L, 0L, deleted, copied);
   }
 
+  /** Spark adds the counts of a task that ran twice. */
+  private static boolean addsUp(RowChanges counted, Commit commit) {
+    return Stream.of(counted.inserted(), counted.updated(), counted.copied())
+            .mapToLong(count -> count == null ? 0 : count)
+            .sum()
+        == commit.count("added-records");
+  }
+
   /** Spark counts them from 4.1 on, in the node that decides each row's fate. */
   private static @Nullable RowChanges ofMerge(@Nullable SparkPlan write) {
     SparkPlan node = write;
     while (node != null && !Scala.className(node).equals("MergeRowsExec")) {
+      if (node instanceof ShuffleExchangeExec
+          && node.outputPartitioning() instanceof RangePartitioning) {
+        return null; // the sample for its ranges has counted every row once more
+      }
       List<SparkPlan> children = Plans.children(node);
       node = children.size() == 1 ? Plans.unwrap(children.get(0)) : null;
     }

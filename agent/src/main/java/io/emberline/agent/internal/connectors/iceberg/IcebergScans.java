@@ -1,5 +1,6 @@
 package io.emberline.agent.internal.connectors.iceberg;
 
+import io.emberline.agent.internal.connectors.Context;
 import io.emberline.agent.internal.connectors.Scan;
 import io.emberline.agent.internal.guard.Problems;
 import io.emberline.agent.internal.spark.Member;
@@ -17,6 +18,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
+import org.apache.spark.rdd.RDD;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Measures a scan of an Iceberg table, and gives the report that this very scan was planned with.
@@ -27,6 +30,7 @@ final class IcebergScans {
   private static final Member SCAN = Member.method("scan");
   private static final Member REPORT = Member.field("scanReportSupplier");
   private static final Member TASK_GROUP = Member.method("taskGroup");
+  private static final Member TABLE = Member.method("table");
   private static final Member TASKS = Member.method("tasks");
   private static final Member FILE = Member.method("file");
   private static final Member LOCATION = Member.method("location");
@@ -70,16 +74,33 @@ final class IcebergScans {
     if (Scala.className(scan.node()).equals("LocalTableScanExec")) {
       return table; // an aggregate that was answered from metadata
     }
-    Volume files = problems.attempt("count the files of an Iceberg scan", () -> filesOf(scan));
+    Volume files =
+        problems.attempt(
+            "count the files of an Iceberg scan",
+            () -> filesOf(Rdds.inputPartitions(scan.inputRdd())));
     Dataset read =
         table.withVolume((files == null ? Volume.UNMEASURED : files).withRows(scan.rows()));
     Dataset reported = problems.attempt("read Iceberg's scan report", () -> withReport(read, scan));
     return reported != null ? reported : read;
   }
 
+  /** Returns the table that a frame's RDD scans, or null if it is no Iceberg table. */
+  static @Nullable List<Dataset> behind(RDD<?> leaf, Context context) {
+    List<List<Object>> partitions = Rdds.inputPartitions(leaf);
+    Object first =
+        partitions == null
+            ? null
+            : partitions.stream().flatMap(List::stream).findFirst().orElse(null);
+    if (first == null || !Scala.className(first).equals("SparkInputPartition")) {
+      return null;
+    }
+    String location = LOCATION.get(TABLE.get(first), String.class);
+    return List.of(
+        context.names().at(context.qualify(location)).volume(filesOf(partitions)).build());
+  }
+
   /** The report's own counts are from before runtime filtering. */
-  private static Volume filesOf(Scan scan) {
-    List<List<Object>> partitions = Rdds.inputPartitions(scan.inputRdd());
+  private static Volume filesOf(@Nullable List<List<Object>> partitions) {
     if (partitions == null) {
       return Volume.UNMEASURED;
     }

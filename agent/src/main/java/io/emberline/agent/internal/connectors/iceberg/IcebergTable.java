@@ -57,6 +57,10 @@ final class IcebergTable {
     return table;
   }
 
+  String name() {
+    return NAME.get(table, String.class);
+  }
+
   /** Whether it is a metadata table, such as {@code snapshots}, whose rows are not the table's. */
   boolean isListing() {
     return isListing;
@@ -98,7 +102,7 @@ final class IcebergTable {
   /** A table that is being created does not know its catalog yet. */
   private String fullName() {
     CatalogPlugin catalog = inSpark.catalog();
-    String own = NAME.get(table, String.class);
+    String own = name();
     return inSpark.table() instanceof StagedTable && catalog != null && !own.contains("/")
         ? catalog.name() + "." + inSpark.qualifiedName()
         : own;

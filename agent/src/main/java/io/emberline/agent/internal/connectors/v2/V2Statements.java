@@ -25,6 +25,7 @@ import org.apache.spark.sql.connector.catalog.CatalogPlugin;
 import org.apache.spark.sql.connector.catalog.DelegatingCatalogExtension;
 import org.apache.spark.sql.connector.catalog.Identifier;
 import org.apache.spark.sql.connector.catalog.TableCatalog;
+import org.apache.spark.sql.connector.catalog.V1Table;
 import org.apache.spark.sql.execution.datasources.v2.V2SessionCatalog;
 import org.jspecify.annotations.Nullable;
 
@@ -173,9 +174,9 @@ public final class V2Statements implements Connector {
     if (table == null || (change == Lifecycle.CREATE && before != null)) {
       return Sink.to(List.of()).isNamedLater(true).build();
     }
-    // The session catalog has no columns of a table that keeps its own metadata, as Delta's does.
+    // The session catalog only lists a table that keeps its own metadata, as Delta's does.
     boolean isOnlyListed =
-        table instanceof CatalogTable && ((CatalogTable) table).schema().fields().length == 0;
+        table instanceof CatalogTable && planned != null && !(planned.table() instanceof V1Table);
     Sink sink =
         describe(
                 isOnlyListed && planned != null && change != Lifecycle.RENAME ? planned : table,

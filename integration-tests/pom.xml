@@ -20,6 +20,7 @@
     <delta.artifact>delta-spark_4.1</delta.artifact>
     <delta.version>4.4.1</delta.version>
     <tests.excluded>**/connect/**</tests.excluded>
+    <tests.alsoExcluded>none</tests.alsoExcluded>
     <maven.install.skip>true</maven.install.skip>
   </properties>
 
@@ -185,6 +186,7 @@
         <configuration>
           <testExcludes>
             <exclude>${tests.excluded}</exclude>
+            <exclude>${tests.alsoExcluded}</exclude>
           </testExcludes>
         </configuration>
       </plugin>
@@ -233,6 +235,7 @@
         <configuration>
           <argLine>@${maven.multiModuleProjectDirectory}/config/spark-jvm.args -Xmx3g -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=400m -XX:+UseSerialGC</argLine>
           <runOrder>alphabetical</runOrder>
+          <failIfNoTests>true</failIfNoTests>
           <environmentVariables>
             <SPARK_LOCAL_IP>127.0.0.1</SPARK_LOCAL_IP>
             <LC_ALL>C.UTF-8</LC_ALL>
@@ -339,6 +342,7 @@
         <spark.version>4.3.0</spark.version>
         <scala.version>2.13</scala.version>
         <!-- Neither Iceberg nor Delta has a build for this Spark. -->
+        <tests.alsoExcluded>**/lakes/**</tests.alsoExcluded>
         <excludedGroups>lake</excludedGroups>
         <maven.test.dependency.excludes>org.apache.iceberg:*,io.delta:*</maven.test.dependency.excludes>
       </properties>

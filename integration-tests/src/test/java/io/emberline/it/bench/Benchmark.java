@@ -41,6 +41,7 @@ public final class Benchmark {
     Path folder = Files.createTempDirectory(Paths.get("target"), "bench").toAbsolutePath();
     Map<String, String> settings = SparkApp.defaults(folder);
     settings.put("spark.extraListeners", listener);
+    settings.put("spark.buffer.pageSize", "256k"); // or the joins of selfjoin fill a small heap
     List<String> classPath = new ArrayList<>(Jvm.classPath());
     if (!listener.equals(SparkApp.LISTENER)) {
       classPath.add(ReferenceAgent.JAR.toString());

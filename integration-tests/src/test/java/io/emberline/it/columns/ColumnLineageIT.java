@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import io.emberline.it.harness.Run;
 import io.emberline.it.harness.SparkApp;
+import java.util.List;
 import java.util.Objects;
 import java.util.UUID;
 import org.apache.spark.api.java.function.FilterFunction;
@@ -161,11 +162,12 @@ class ColumnLineageIT {
         "with t as (select * from o) from t insert into first_copy select profit, region"
             + " insert into second_copy select id";
 
-    Run run = spark.watch(() -> spark.sql(statement)).only();
+    // Spark 3.5 runs each insert as a statement of its own.
+    List<Run> runs = spark.watch(() -> spark.sql(statement)).actions();
 
-    assertThat(new Lineage(run, spark.tablePath("first_copy")).of("amount"))
+    assertThat(new Lineage(runs.get(0), spark.tablePath("first_copy")).of("amount"))
         .containsExactly("o.profit:IDENTITY");
-    assertThat(new Lineage(run, spark.tablePath("second_copy")).of("amount"))
+    assertThat(new Lineage(runs.get(runs.size() - 1), spark.tablePath("second_copy")).of("amount"))
         .containsExactly("o.id:TRANSFORMATION");
   }
 

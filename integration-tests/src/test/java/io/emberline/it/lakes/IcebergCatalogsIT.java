@@ -8,11 +8,9 @@ import io.emberline.it.harness.Run;
 import io.emberline.it.harness.SparkApp;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
-@Tag("lake")
 class IcebergCatalogsIT {
   @RegisterExtension
   static SparkApp spark =

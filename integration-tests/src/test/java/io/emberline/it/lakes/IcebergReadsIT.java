@@ -14,7 +14,6 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
-@Tag("lake")
 class IcebergReadsIT {
   @RegisterExtension static SparkApp spark = Lake.spark();
 

@@ -20,7 +20,6 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-@Tag("lake")
 class IcebergWritesIT {
   @RegisterExtension static SparkApp spark = Lake.spark();
 

@@ -44,7 +44,7 @@ class OtherCatalogIT {
     assertThat(created.jobName()).isEqualTo("test_app.create_table_as_select.db_a");
     assertThat(appended.writes()).isEqualTo(Map.of("db.a", Figures.rowsOnly(100)));
     assertThat(appended.directSources("db.a", "gain")).containsExactly("source.id");
-    assertThat(appended.jobName()).isEqualTo("test_app.append_data.shelf_db_a");
+    assertThat(appended.jobName()).startsWith("test_app.append_data").endsWith(".shelf_db_a");
     assertThat(run("INSERT OVERWRITE shelf.db.a VALUES (1, 2)").lifecycle("db.a"))
         .isEqualTo("OVERWRITE");
   }

@@ -13,8 +13,10 @@ import org.apache.spark.sql.catalyst.plans.QueryPlan;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.trees.TreeNode;
 import org.apache.spark.sql.catalyst.trees.TreePattern;
+import org.apache.spark.sql.execution.InputAdapter;
 import org.apache.spark.sql.execution.QueryExecution;
 import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.WholeStageCodegenExec;
 import org.apache.spark.sql.execution.adaptive.AdaptiveSparkPlanExec;
 import org.apache.spark.sql.execution.adaptive.QueryStageExec;
 import org.apache.spark.sql.execution.metric.SQLMetric;
@@ -52,16 +54,20 @@ public final class Plans {
     return SESSION.get(execution, SparkSession.class);
   }
 
-  /** Returns the node that does the work of a plan's root, inside adaptive execution's wrappers. */
+  /** Returns the node that does the work, inside the wrappers of adaptive execution and codegen. */
   public static SparkPlan unwrap(SparkPlan plan) {
     SparkPlan node = plan;
-    while (node instanceof AdaptiveSparkPlanExec || node instanceof QueryStageExec) {
-      node =
-          node instanceof QueryStageExec
-              ? ((QueryStageExec) node).plan()
-              : ((AdaptiveSparkPlanExec) node).executedPlan();
+    while (true) {
+      if (node instanceof QueryStageExec) {
+        node = ((QueryStageExec) node).plan();
+      } else if (node instanceof AdaptiveSparkPlanExec) {
+        node = ((AdaptiveSparkPlanExec) node).executedPlan();
+      } else if (node instanceof WholeStageCodegenExec || node instanceof InputAdapter) {
+        node = children(node).get(0);
+      } else {
+        return node;
+      }
     }
-    return node;
   }
 
   /** Returns the node below all those with one child, such as aliases and projections. */

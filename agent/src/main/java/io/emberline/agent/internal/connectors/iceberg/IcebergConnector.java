@@ -102,10 +102,12 @@ public final class IcebergConnector implements Connector {
 
   private static @Nullable V2Table targetOf(LogicalPlan plan) {
     String kind = Scala.className(plan);
-    if (kind.equals("WriteToMicroBatchDataSource")) {
+    if (kind.equals("WriteToMicroBatchDataSource") && TABLE.find(plan) instanceof Table) {
       return V2Table.of(TABLE.get(plan, Table.class), null, null, Map.of(), new StructType());
     }
-    if (!(plan instanceof V2WriteCommand) && !REMOVALS.contains(kind)) {
+    if (!(plan instanceof V2WriteCommand)
+        && !kind.equals("WriteToMicroBatchDataSource")
+        && !REMOVALS.contains(kind)) {
       return null;
     }
     return V2Table.below(

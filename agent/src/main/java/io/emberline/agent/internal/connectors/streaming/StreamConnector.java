@@ -56,6 +56,8 @@ public final class StreamConnector implements Connector {
       LEAVES.list(query, LogicalPlan.class).forEach(leaf -> inputs.add(leaf, context.source(leaf)));
     }
     Object table = (SINK.existsOn(write) ? SINK : TABLE).find(write);
+    V2Table held = table instanceof LogicalPlan ? V2Table.in((LogicalPlan) table) : null;
+    table = held != null ? held.table() : table;
     if (!(table instanceof Table)) { // continuous processing, whose query has named the sink
       return Sink.NONE.toBuilder().reads(List.of(query)).build();
     }

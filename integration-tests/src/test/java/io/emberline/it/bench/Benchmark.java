@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.TimeUnit;
 
 /** Runs the same workloads under Emberline and openlineage-spark, each in a fresh driver. */
 public final class Benchmark {
@@ -40,7 +41,8 @@ public final class Benchmark {
       throws Exception {
     Path folder = Files.createTempDirectory(Paths.get("target"), "bench").toAbsolutePath();
     Map<String, String> settings = SparkApp.defaults(folder);
-    settings.put("spark.extraListeners", listener);
+    String stopwatch = Stopwatch.class.getName();
+    settings.put("spark.extraListeners", String.join(",", stopwatch, listener, stopwatch));
     settings.put("spark.buffer.pageSize", "256k"); // or the joins of selfjoin fill a small heap
     List<String> classPath = new ArrayList<>(Jvm.classPath());
     if (!listener.equals(SparkApp.LISTENER)) {
@@ -50,9 +52,13 @@ public final class Benchmark {
     arguments.addAll(workloads);
 
     List<String> jvmOptions = List.of("-Xmx" + options.get("heap"), "-Xss8m");
-    int status =
-        Jvm.start(folder, classPath, jvmOptions, settings, Measurer.class.getName(), arguments)
-            .waitFor();
+    Process driver =
+        Jvm.start(folder, classPath, jvmOptions, settings, Measurer.class.getName(), arguments);
+    if (!driver.waitFor(
+        (long) (240 * Math.max(1, Double.parseDouble(options.get("scale")))), TimeUnit.SECONDS)) {
+      driver.destroyForcibly();
+    }
+    int status = driver.waitFor();
 
     for (String line : Files.readAllLines(folder.resolve("stdout"))) {
       String[] cells = line.split(" ");

@@ -21,6 +21,7 @@ public final class Measurer {
   /** Takes the scale, then the workloads' names. */
   public static void main(String[] args) throws Exception {
     SparkSession spark = SparkSession.builder().getOrCreate();
+    print("attach", new long[3], new long[] {Stopwatch.nanos(), 0, 0});
     print("start-up", new long[3], spent(spark));
     Workloads workloads = new Workloads(spark, Double.parseDouble(args[0]));
     for (String name : Arrays.copyOfRange(args, 1, args.length)) {

@@ -16,7 +16,7 @@ import org.apache.spark.sql.SparkSession;
 /** The jobs that the benchmark times. Each is prepared first, so that its set-up is not counted. */
 final class Workloads {
   static final List<String> NAMES =
-      List.of("small", "wide", "deep", "selfjoin", "nested", "files", "events");
+      List.of("small", "wide", "deep", "nested", "files", "events", "selfjoin");
 
   private final SparkSession spark;
   private final double scale;

@@ -33,6 +33,7 @@ import org.apache.spark.scheduler.SparkListenerUnpersistRDD;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.execution.QueryExecution;
 import org.apache.spark.sql.execution.SQLExecution;
+import org.apache.spark.sql.execution.command.DataWritingCommand;
 import org.apache.spark.sql.execution.ui.SparkListenerDriverAccumUpdates;
 import org.apache.spark.sql.execution.ui.SparkListenerSQLExecutionEnd;
 import org.apache.spark.sql.execution.ui.SparkListenerSQLExecutionStart;
@@ -103,7 +104,8 @@ public final class Observer {
     } else if (event instanceof SparkListenerSQLExecutionEnd) {
       executionEnds(observation, (SparkListenerSQLExecutionEnd) event);
     } else if (event instanceof SparkListenerDriverAccumUpdates) {
-      Volume written = FileWrite.in((SparkListenerDriverAccumUpdates) event);
+      Volume written =
+          writesByCommand() ? null : FileWrite.in((SparkListenerDriverAccumUpdates) event);
       note(observation, written);
       return written != null;
     } else if (event instanceof StreamingQueryListener.QueryStartedEvent) {
@@ -116,6 +118,12 @@ public final class Observer {
       return false;
     }
     return true;
+  }
+
+  /** Such a command has its totals in its own plan. */
+  private boolean writesByCommand() {
+    Deque<Observation> open = openExecutions.get();
+    return open != null && open.getFirst().plan instanceof DataWritingCommand;
   }
 
   private void jobStarts(Observation observation, SparkListenerJobStart job) {

@@ -29,7 +29,7 @@ public final class Registry {
     UserResolvers.load().ifPresent(connectors::add);
     connectors.add(new KafkaConnector());
     connectors.add(new JdbcConnector());
-    connectors.add(new IcebergConnector());
+    connectors.add(new IcebergConnector(!settings.flag(IcebergConnector.REPORTER_DISABLED, false)));
     connectors.add(new DeltaConnector());
     connectors.add(new FileConnector());
     connectors.add(new HiveConnector());

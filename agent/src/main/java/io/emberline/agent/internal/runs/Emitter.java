@@ -1,5 +1,6 @@
 package io.emberline.agent.internal.runs;
 
+import io.emberline.agent.internal.connectors.iceberg.IcebergConnector;
 import io.emberline.agent.internal.spark.Scala;
 import io.emberline.facets.EventWriter;
 import io.emberline.facets.Redactor;
@@ -69,6 +70,9 @@ public final class Emitter {
           && settings.flag("facets." + key, false)) {
         disabled.add(key.substring(0, dot));
       }
+    }
+    if (settings.flag(IcebergConnector.REPORTER_DISABLED, false)) {
+      disabled.addAll(Set.of("icebergScanReport", "icebergCommitReport"));
     }
     return disabled;
   }

@@ -27,6 +27,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Iceberg tables in any catalog or by path, with their snapshots and reports. */
 public final class IcebergConnector implements Connector {
+  public static final String REPORTER_DISABLED = "vendors.iceberg.metricsReporterDisabled";
+
   private static final Member TABLE = Member.method("table");
   private static final Member ORIGINAL_TABLE = Member.method("originalTable");
 
@@ -56,7 +58,10 @@ public final class IcebergConnector implements Connector {
     }
   }
 
-  public IcebergConnector() {
+  private final boolean addsReporter;
+
+  public IcebergConnector(boolean addsReporter) {
+    this.addsReporter = addsReporter;
     Commits.hearOnly(Contexts.current());
     // A procedure may commit before any plan has shown a table.
     Guard.run("listen to Iceberg", () -> listen(Thread.currentThread().getContextClassLoader()));
@@ -86,7 +91,9 @@ public final class IcebergConnector implements Connector {
         writes = true;
         ClassLoader loader = target.table().getClass().getClassLoader();
         listen(loader);
-        Guard.run("add its reporter to an Iceberg table", () -> addReporter(loader, target));
+        if (addsReporter) {
+          Guard.run("add its reporter to an Iceberg table", () -> addReporter(loader, target));
+        }
       }
     }
     return writes ? Commits.open(moment.executionId(), null) : null;

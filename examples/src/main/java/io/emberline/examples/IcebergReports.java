@@ -21,6 +21,8 @@ public final class IcebergReports {
             .config("spark.sql.catalog.lake", "org.apache.iceberg.spark.SparkCatalog")
             .config("spark.sql.catalog.lake.type", "hadoop")
             .config("spark.sql.catalog.lake.warehouse", folder.resolve("lake").toString())
+            // Iceberg 1.7's vectorized reader can crash the JVM.
+            .config("spark.sql.iceberg.vectorization.enabled", "false")
             .getOrCreate()) {
       spark
           .range(0, 30_000, 1, 3)

@@ -101,8 +101,10 @@ class DeltaIT {
     Run altered = run("ALTER TABLE named ADD COLUMN note STRING");
     assertThat(altered.versionWritten(home)).isEqualTo("3");
     assertThat(altered.output(home).at("/facets/schema/fields").findValuesAsText("name"))
-        .startsWith("id")
-        .endsWith("note");
+        .isEqualTo(
+            canReplace
+                ? List.of("id", "note")
+                : List.of("id", "customer", "region", "status", "profit", "note"));
     assertThat(
             spark
                 .watch(() -> spark.sql("CREATE TABLE IF NOT EXISTS named (id BIGINT) USING delta"))

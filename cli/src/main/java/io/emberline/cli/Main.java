@@ -1,10 +1,12 @@
 package io.emberline.cli;
 
-import io.emberline.cli.compare.CompareCommand;
-import io.emberline.cli.report.ReportCommand;
-import io.emberline.cli.resend.ResendCommand;
-import io.emberline.cli.tail.TailCommand;
-import io.emberline.cli.text.Terminal;
+import io.emberline.cli.internal.compare.CompareCommand;
+import io.emberline.cli.internal.exit.ExitCode;
+import io.emberline.cli.internal.exit.Failure;
+import io.emberline.cli.internal.report.ReportCommand;
+import io.emberline.cli.internal.resend.ResendCommand;
+import io.emberline.cli.internal.tail.TailCommand;
+import io.emberline.cli.internal.text.Terminal;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;

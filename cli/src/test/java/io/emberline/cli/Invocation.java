@@ -2,7 +2,7 @@ package io.emberline.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.emberline.cli.text.Terminal;
+import io.emberline.cli.internal.text.Terminal;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.InputStream;

@@ -2,8 +2,8 @@ package io.emberline.agent.internal.runs;
 
 import io.emberline.agent.internal.naming.JobNames;
 import io.emberline.agent.internal.spark.Executions;
-import io.emberline.facets.Redactor;
-import io.emberline.facets.StandardFacets;
+import io.emberline.facets.internal.Redactor;
+import io.emberline.facets.internal.StandardFacets;
 import org.apache.spark.sql.catalyst.plans.logical.Command;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.WholeStageCodegenExec;

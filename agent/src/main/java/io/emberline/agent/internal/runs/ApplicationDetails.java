@@ -1,10 +1,10 @@
 package io.emberline.agent.internal.runs;
 
 import io.emberline.agent.internal.spark.Scala;
-import io.emberline.facets.Facet;
-import io.emberline.facets.PlainFacet;
-import io.emberline.facets.Redactor;
-import io.emberline.facets.SchemaUrls;
+import io.emberline.facets.internal.Facet;
+import io.emberline.facets.internal.PlainFacet;
+import io.emberline.facets.internal.Redactor;
+import io.emberline.facets.internal.SchemaUrls;
 import org.apache.spark.SparkConf;
 import org.apache.spark.SparkContext;
 import org.jspecify.annotations.Nullable;

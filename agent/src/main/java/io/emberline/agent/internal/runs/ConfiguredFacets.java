@@ -1,10 +1,10 @@
 package io.emberline.agent.internal.runs;
 
-import io.emberline.facets.Facet;
-import io.emberline.facets.PlainFacet;
-import io.emberline.facets.Redactor;
-import io.emberline.facets.SchemaUrls;
-import io.emberline.facets.StandardFacets;
+import io.emberline.facets.internal.Facet;
+import io.emberline.facets.internal.PlainFacet;
+import io.emberline.facets.internal.Redactor;
+import io.emberline.facets.internal.SchemaUrls;
+import io.emberline.facets.internal.StandardFacets;
 import io.emberline.transports.settings.Settings;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

@@ -1,8 +1,8 @@
 package io.emberline.agent.internal.runs;
 
-import io.emberline.facets.Facet;
-import io.emberline.facets.PlainFacet;
-import io.emberline.facets.SchemaUrls;
+import io.emberline.facets.internal.Facet;
+import io.emberline.facets.internal.PlainFacet;
+import io.emberline.facets.internal.SchemaUrls;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

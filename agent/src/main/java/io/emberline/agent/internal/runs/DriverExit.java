@@ -1,7 +1,7 @@
 package io.emberline.agent.internal.runs;
 
 import io.emberline.agent.internal.spark.Member;
-import io.emberline.facets.RunEvent;
+import io.emberline.facets.internal.RunEvent;
 import java.util.Map;
 import org.apache.spark.SparkConf;
 import org.apache.spark.scheduler.SparkListenerApplicationEnd;

@@ -2,10 +2,10 @@ package io.emberline.agent.internal.runs;
 
 import io.emberline.agent.internal.connectors.iceberg.IcebergConnector;
 import io.emberline.agent.internal.spark.Scala;
-import io.emberline.facets.EventWriter;
-import io.emberline.facets.Redactor;
-import io.emberline.facets.RunEvent;
-import io.emberline.facets.RunRef;
+import io.emberline.facets.internal.EventWriter;
+import io.emberline.facets.internal.Redactor;
+import io.emberline.facets.internal.RunEvent;
+import io.emberline.facets.internal.RunRef;
 import io.emberline.transports.Envelope;
 import io.emberline.transports.settings.Settings;
 import java.io.IOException;

@@ -1,8 +1,8 @@
 package io.emberline.agent.internal.runs;
 
-import io.emberline.facets.Facet;
-import io.emberline.facets.RunEvent;
-import io.emberline.facets.StandardFacets;
+import io.emberline.facets.internal.Facet;
+import io.emberline.facets.internal.RunEvent;
+import io.emberline.facets.internal.StandardFacets;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.Arrays;

@@ -1,9 +1,9 @@
 package io.emberline.agent.internal.runs;
 
 import com.google.auto.value.AutoValue;
-import io.emberline.facets.Facet;
-import io.emberline.facets.RunRef;
-import io.emberline.facets.StandardFacets;
+import io.emberline.facets.internal.Facet;
+import io.emberline.facets.internal.RunRef;
+import io.emberline.facets.internal.StandardFacets;
 import org.jspecify.annotations.Nullable;
 
 /** Whose runs these are: what their jobs' names start with, and the parent that they name. */

@@ -5,7 +5,7 @@ import io.emberline.agent.internal.bus.SubmittedJob;
 import io.emberline.agent.internal.guard.Problems;
 import io.emberline.agent.internal.spark.StageInfos;
 import io.emberline.agent.internal.stages.Slots;
-import io.emberline.facets.stages.StageReport;
+import io.emberline.facets.internal.stages.StageReport;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;

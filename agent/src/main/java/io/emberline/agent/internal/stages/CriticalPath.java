@@ -1,7 +1,7 @@
 package io.emberline.agent.internal.stages;
 
-import io.emberline.facets.stages.StageRole;
-import io.emberline.facets.stages.StageSummary;
+import io.emberline.facets.internal.stages.StageRole;
+import io.emberline.facets.internal.stages.StageSummary;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;

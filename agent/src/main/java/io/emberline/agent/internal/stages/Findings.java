@@ -1,12 +1,12 @@
 package io.emberline.agent.internal.stages;
 
-import io.emberline.facets.stages.Boundary;
-import io.emberline.facets.stages.Finding;
-import io.emberline.facets.stages.Finding.Kind;
-import io.emberline.facets.stages.SlowTask;
-import io.emberline.facets.stages.StageSummary;
-import io.emberline.facets.stages.TaskCosts;
-import io.emberline.facets.stages.TaskSummary;
+import io.emberline.facets.internal.stages.Boundary;
+import io.emberline.facets.internal.stages.Finding;
+import io.emberline.facets.internal.stages.Finding.Kind;
+import io.emberline.facets.internal.stages.SlowTask;
+import io.emberline.facets.internal.stages.StageSummary;
+import io.emberline.facets.internal.stages.TaskCosts;
+import io.emberline.facets.internal.stages.TaskSummary;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;

@@ -2,7 +2,7 @@ package io.emberline.agent.internal.stages;
 
 import io.emberline.agent.internal.spark.Scala;
 import io.emberline.agent.internal.spark.StageInfos;
-import io.emberline.facets.stages.StageRole;
+import io.emberline.facets.internal.stages.StageRole;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

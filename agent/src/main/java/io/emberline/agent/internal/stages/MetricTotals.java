@@ -1,8 +1,8 @@
 package io.emberline.agent.internal.stages;
 
-import io.emberline.facets.Volume;
-import io.emberline.facets.stages.TaskCosts;
-import io.emberline.facets.stages.TaskSummary;
+import io.emberline.facets.internal.Volume;
+import io.emberline.facets.internal.stages.TaskCosts;
+import io.emberline.facets.internal.stages.TaskSummary;
 import java.util.OptionalLong;
 import org.apache.spark.executor.ShuffleReadMetrics;
 import org.apache.spark.executor.TaskMetrics;

@@ -1,8 +1,8 @@
 package io.emberline.agent.internal.stages;
 
 import io.emberline.agent.internal.spark.StageInfos;
-import io.emberline.facets.stages.Boundary;
-import io.emberline.facets.stages.Boundary.Cause;
+import io.emberline.facets.internal.stages.Boundary;
+import io.emberline.facets.internal.stages.Boundary.Cause;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -1,7 +1,7 @@
 package io.emberline.agent.internal.stages;
 
 import io.emberline.agent.internal.spark.StageInfos;
-import io.emberline.facets.stages.Boundary;
+import io.emberline.facets.internal.stages.Boundary;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;

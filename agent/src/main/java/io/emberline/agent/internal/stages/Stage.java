@@ -1,10 +1,10 @@
 package io.emberline.agent.internal.stages;
 
 import io.emberline.agent.internal.spark.StageInfos;
-import io.emberline.facets.stages.StageRole;
-import io.emberline.facets.stages.StageStatus;
-import io.emberline.facets.stages.StageSummary;
-import io.emberline.facets.stages.TaskSummary;
+import io.emberline.facets.internal.stages.StageRole;
+import io.emberline.facets.internal.stages.StageStatus;
+import io.emberline.facets.internal.stages.StageSummary;
+import io.emberline.facets.internal.stages.TaskSummary;
 import java.util.List;
 import java.util.Set;
 import org.apache.spark.scheduler.SparkListenerTaskEnd;

@@ -1,11 +1,11 @@
 package io.emberline.agent.internal.stages;
 
 import io.emberline.agent.internal.spark.StageInfos;
-import io.emberline.facets.stages.Boundary;
-import io.emberline.facets.stages.Finding;
-import io.emberline.facets.stages.StageReport;
-import io.emberline.facets.stages.StageRole;
-import io.emberline.facets.stages.StageSummary;
+import io.emberline.facets.internal.stages.Boundary;
+import io.emberline.facets.internal.stages.Finding;
+import io.emberline.facets.internal.stages.StageReport;
+import io.emberline.facets.internal.stages.StageRole;
+import io.emberline.facets.internal.stages.StageSummary;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;

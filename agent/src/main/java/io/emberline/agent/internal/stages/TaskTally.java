@@ -1,8 +1,8 @@
 package io.emberline.agent.internal.stages;
 
-import io.emberline.facets.stages.SlowTask;
-import io.emberline.facets.stages.TaskSummary;
-import io.emberline.facets.stages.TaskTimes;
+import io.emberline.facets.internal.stages.SlowTask;
+import io.emberline.facets.internal.stages.TaskSummary;
+import io.emberline.facets.internal.stages.TaskTimes;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;

@@ -1,6 +1,6 @@
 package io.emberline.agent.internal.stages;
 
-import io.emberline.facets.stages.StageReport;
+import io.emberline.facets.internal.stages.StageReport;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;

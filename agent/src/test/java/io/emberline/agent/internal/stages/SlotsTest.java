@@ -3,8 +3,8 @@ package io.emberline.agent.internal.stages;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.emberline.agent.internal.stages.Script.ScriptedStage;
-import io.emberline.facets.stages.StageReport;
-import io.emberline.facets.stages.StageSummary;
+import io.emberline.facets.internal.stages.StageReport;
+import io.emberline.facets.internal.stages.StageSummary;
 import java.util.List;
 import org.apache.spark.scheduler.TaskInfo;
 import org.junit.jupiter.api.Test;

@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
 import io.emberline.agent.internal.stages.Script.ScriptedStage;
-import io.emberline.facets.stages.StageReport;
-import io.emberline.facets.stages.StageRole;
-import io.emberline.facets.stages.StageStatus;
-import io.emberline.facets.stages.StageSummary;
+import io.emberline.facets.internal.stages.StageReport;
+import io.emberline.facets.internal.stages.StageRole;
+import io.emberline.facets.internal.stages.StageStatus;
+import io.emberline.facets.internal.stages.StageSummary;
 import java.util.List;
 import java.util.Properties;
 import org.junit.jupiter.api.Test;

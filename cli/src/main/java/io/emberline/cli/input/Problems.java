@@ -1,8 +1,0 @@
-package io.emberline.cli.input;
-
-/** Hears of the parts of a log that could not be read. */
-interface Problems {
-  void brokenEvent(long line, String reason);
-
-  void longLine(long line);
-}

@@ -1,0 +1,118 @@
+package io.emberline.cli.internal.compare;
+
+import io.emberline.cli.internal.runs.Total;
+import io.emberline.cli.internal.text.Line;
+import io.emberline.cli.internal.text.Style;
+import io.emberline.cli.internal.text.Units;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.function.LongFunction;
+
+/** One output dataset in the old log and in the new one. */
+final class Change {
+  private final String location;
+  private final Output before;
+  private final Output after;
+
+  Change(String location, Output before, Output after) {
+    this.location = location;
+    this.before = before;
+    this.after = after;
+  }
+
+  /** Why this dataset fails the limit, if it does. */
+  Optional<String> violation(Percentage limit) {
+    if (isMissing()) {
+      return Optional.of(location + " is missing");
+    }
+    OptionalLong oldRows = before.rows().exact();
+    OptionalLong newRows = after.rows().exact();
+    if (oldRows.isEmpty()
+        || newRows.isEmpty()
+        || !limit.isExceededByDrop(oldRows.getAsLong(), newRows.getAsLong())) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        String.format(
+            Locale.ROOT,
+            "%s went from %,d to %,d rows (%s), a drop of more than %s",
+            location,
+            oldRows.getAsLong(),
+            newRows.getAsLong(),
+            Percentage.change(oldRows.getAsLong(), newRows.getAsLong()),
+            limit));
+  }
+
+  /** Why no limit can be applied to this dataset, if so. */
+  Optional<String> blindSpot() {
+    boolean oldKnown = before.rows().exact().isPresent();
+    boolean newKnown = after.rows().exact().isPresent();
+    if (!before.exists() || !after.exists() || (oldKnown && newKnown)) {
+      return Optional.empty();
+    }
+    String where = oldKnown ? "the new log" : newKnown ? "the old log" : "either log";
+    return Optional.of(location + ": its rows were not measured in " + where);
+  }
+
+  List<Line> lines() {
+    Line heading = Line.of(Style.STRONG, location);
+    if (isMissing()) {
+      heading.add("  ").add(Style.BAD, "MISSING");
+    } else if (after.exists() && !before.exists()) {
+      heading.add("  ").add(Style.GOOD, "NEW");
+    }
+    if (!after.caveat().isEmpty()) {
+      heading.add(Style.WARNING, "  (" + after.caveat() + ")");
+    }
+    List<Line> lines = new ArrayList<>(List.of(heading));
+    if (before.exists() || after.exists()) {
+      lines.add(figure("rows", before.rows(), after.rows(), Units::number));
+      lines.add(figure("bytes", before.bytes(), after.bytes(), Units::bytes));
+      lines.add(figure("time", before.millis(), after.millis(), Units::duration));
+    }
+    if (before.writes() > 1 || after.writes() > 1) {
+      lines.add(pair("writes", Units.number(before.writes()), Units.number(after.writes())));
+    }
+    if (before.exists() && after.exists()) {
+      schema(lines);
+    }
+    return lines;
+  }
+
+  private boolean isMissing() {
+    return before.exists() && !after.exists();
+  }
+
+  private void schema(List<Line> into) {
+    String label = "  schema  ";
+    if (before.columns().isEmpty() || after.columns().isEmpty()) {
+      into.add(Line.of(label).add(Style.FAINT, "not known"));
+      return;
+    }
+    List<String> changes = SchemaChanges.between(before.columns(), after.columns());
+    if (changes.isEmpty()) {
+      into.add(Line.of(label).add(Style.FAINT, "same"));
+    }
+    for (String change : changes) {
+      into.add(Line.of(label).add(Style.WARNING, change));
+      label = " ".repeat(label.length());
+    }
+  }
+
+  private static Line figure(String label, Total before, Total after, LongFunction<String> unit) {
+    Line line = pair(label, before.format(unit), after.format(unit));
+    if (before.exact().isPresent() && after.exact().isPresent()) {
+      long from = before.exact().getAsLong();
+      long to = after.exact().getAsLong();
+      line.add(from == to ? Style.FAINT : Style.STRONG, Percentage.change(from, to));
+    }
+    return line;
+  }
+
+  private static Line pair(String label, String before, String after) {
+    return Line.of(String.format(Locale.ROOT, "  %-6s %14s -> %-14s ", label, before, after));
+  }
+}

@@ -1,0 +1,44 @@
+package io.emberline.cli.internal.compare;
+
+import io.emberline.cli.internal.runs.Column;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Puts the difference between two schemas in words. */
+final class SchemaChanges {
+  private SchemaChanges() {}
+
+  /** One phrase for each change; none if the schemas are the same. */
+  static List<String> between(List<Column> before, List<Column> after) {
+    Map<String, String> oldTypes = types(before);
+    Map<String, String> newTypes = types(after);
+    List<String> changes = new ArrayList<>();
+    newTypes.forEach(
+        (name, type) -> {
+          String oldType = oldTypes.get(name);
+          if (oldType == null) {
+            changes.add("added " + name + " (" + type + ")");
+          } else if (!oldType.equals(type)) {
+            changes.add("changed " + name + " (" + oldType + " -> " + type + ")");
+          }
+        });
+    oldTypes.forEach(
+        (name, type) -> {
+          if (!newTypes.containsKey(name)) {
+            changes.add("removed " + name + " (" + type + ")");
+          }
+        });
+    if (changes.isEmpty() && !before.equals(after)) {
+      changes.add("same columns in another order");
+    }
+    return changes;
+  }
+
+  private static Map<String, String> types(List<Column> columns) {
+    Map<String, String> types = new LinkedHashMap<>();
+    columns.forEach(column -> types.put(column.name(), column.type()));
+    return types;
+  }
+}

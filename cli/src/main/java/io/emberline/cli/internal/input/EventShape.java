@@ -1,0 +1,80 @@
+package io.emberline.cli.internal.input;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
+import java.time.format.DateTimeFormatter;
+import java.time.temporal.TemporalAccessor;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/** Tells OpenLineage events from other JSON, and sound ones from broken ones. */
+final class EventShape {
+  private static final Set<String> TYPES =
+      Set.of("START", "RUNNING", "COMPLETE", "ABORT", "FAIL", "OTHER");
+  private static final Pattern BARE_OFFSET = Pattern.compile("([+-]\\d\\d)(\\d\\d)$");
+  private static final int LAST_YEAR = 9999;
+
+  private EventShape() {}
+
+  /** Other logs have an eventTime or an eventType too, so one of them is not enough. */
+  static boolean isMeantAsEvent(JsonNode json) {
+    boolean hasSubject = json.has("run") || json.has("job") || json.has("schemaURL");
+    return TYPES.contains(json.path("eventType").asText())
+        || (hasSubject && (json.has("eventTime") || json.has("eventType")));
+  }
+
+  static Optional<String> fault(JsonNode json) {
+    boolean ofRun = json.hasNonNull("run") || json.hasNonNull("eventType");
+    if (ofRun && !json.at("/run/runId").isTextual()) {
+      return Optional.of("run.runId is missing");
+    }
+    if (json.hasNonNull("eventType") && !TYPES.contains(json.path("eventType").asText())) {
+      return Optional.of("eventType is none of START, RUNNING, COMPLETE, ABORT, FAIL and OTHER");
+    }
+    if (!isNamed(json.path("job")) && (ofRun || !isNamed(json.path("dataset")))) {
+      return Optional.of("the job lacks its namespace or name");
+    }
+    for (String side : List.of("inputs", "outputs")) {
+      if (json.hasNonNull(side) && !json.path(side).isArray()) {
+        return Optional.of(side + " is not a list");
+      }
+      for (JsonNode dataset : json.path(side)) {
+        if (!isNamed(dataset)) {
+          return Optional.of("one of its " + side + " lacks its namespace or name");
+        }
+      }
+    }
+    return Optional.empty();
+  }
+
+  /** Also takes a space for the T, an offset without a colon, and no zone for UTC. */
+  static Optional<Instant> time(JsonNode json) {
+    String text = json.path("eventTime").asText().strip().replace(' ', 'T');
+    try {
+      TemporalAccessor parsed =
+          DateTimeFormatter.ISO_DATE_TIME.parseBest(
+              BARE_OFFSET.matcher(text).replaceFirst("$1:$2"),
+              ZonedDateTime::from,
+              LocalDateTime::from);
+      ZonedDateTime time =
+          parsed instanceof ZonedDateTime
+              ? (ZonedDateTime) parsed
+              : LocalDateTime.from(parsed).atZone(ZoneOffset.UTC);
+      return Math.abs(time.getYear()) > LAST_YEAR
+          ? Optional.empty()
+          : Optional.of(time.toInstant());
+    } catch (DateTimeException e) {
+      return Optional.empty();
+    }
+  }
+
+  private static boolean isNamed(JsonNode node) {
+    return node.path("namespace").isTextual() && node.path("name").isTextual();
+  }
+}

@@ -1,0 +1,20 @@
+package io.emberline.cli.internal.input;
+
+import com.google.common.hash.Hashing;
+
+/** Remembers the latest 50,000 texts by a 64-bit hash, in a few megabytes. */
+public final class Fingerprints {
+  private final Recent<Long, Boolean> seen = new Recent<>(50_000);
+
+  public void add(String text) {
+    seen.put(hash(text), true);
+  }
+
+  public boolean contains(String text) {
+    return seen.get(hash(text)) != null;
+  }
+
+  private static long hash(String text) {
+    return Hashing.murmur3_128().hashUnencodedChars(text).asLong();
+  }
+}

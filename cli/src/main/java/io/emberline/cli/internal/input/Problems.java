@@ -1,0 +1,8 @@
+package io.emberline.cli.internal.input;
+
+/** Hears of the parts of a log that could not be read. */
+interface Problems {
+  void brokenEvent(long line, String reason);
+
+  void longLine(long line);
+}

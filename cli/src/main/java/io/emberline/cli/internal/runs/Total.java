@@ -1,0 +1,34 @@
+package io.emberline.cli.internal.runs;
+
+import com.google.common.math.LongMath;
+import io.emberline.cli.internal.text.Units;
+import java.util.OptionalLong;
+import java.util.function.LongFunction;
+
+/** A sum that knows whether some of its terms were not measured. */
+public final class Total {
+  private long sum;
+  private boolean measured;
+  private boolean partial;
+
+  public void add(OptionalLong term) {
+    sum = LongMath.saturatedAdd(sum, term.orElse(0));
+    measured |= term.isPresent();
+    partial |= term.isEmpty();
+  }
+
+  /** Whether any term was measured. */
+  public boolean isMeasured() {
+    return measured;
+  }
+
+  /** The sum, if every term was measured. */
+  public OptionalLong exact() {
+    return measured && !partial ? OptionalLong.of(sum) : OptionalLong.empty();
+  }
+
+  /** The sum in its unit, marked if it is only a lower bound. */
+  public String format(LongFunction<String> unit) {
+    return measured ? (partial ? ">=" : "") + unit.apply(sum) : Units.ABSENT;
+  }
+}

@@ -1,0 +1,11 @@
+package io.emberline.facets.internal;
+
+/** What an action did to a dataset as a whole. */
+public enum Lifecycle {
+  ALTER,
+  CREATE,
+  DROP,
+  OVERWRITE,
+  RENAME,
+  TRUNCATE
+}

@@ -1,0 +1,179 @@
+package io.emberline.facets.internal.stages;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import io.emberline.facets.internal.Volume;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.List;
+import java.util.OptionalInt;
+import java.util.OptionalLong;
+
+/** Writes a report in the form that {@code EmberlineStagesRunFacet.json} describes. */
+final class StageJson {
+  private final JsonGenerator json;
+
+  StageJson(JsonGenerator json) {
+    this.json = json;
+  }
+
+  void write(StageReport report) throws IOException {
+    optional("slots", report.slots());
+    json.writeNumberField("shuffleCount", report.shuffleCount());
+    ids("criticalPath", report.criticalPath());
+    json.writeArrayFieldStart("stages");
+    for (StageSummary stage : report.stages()) {
+      stage(stage);
+    }
+    json.writeEndArray();
+    if (report.omittedStages() > 0) {
+      json.writeNumberField("omittedStages", report.omittedStages());
+    }
+    json.writeArrayFieldStart("findings");
+    for (Finding finding : report.findings()) {
+      json.writeStartObject();
+      json.writeStringField("kind", finding.kind().name());
+      json.writeNumberField("stageId", finding.stageId());
+      optional("partition", finding.partition());
+      json.writeStringField("message", finding.message());
+      json.writeEndObject();
+    }
+    json.writeEndArray();
+  }
+
+  private void stage(StageSummary stage) throws IOException {
+    json.writeStartObject();
+    json.writeNumberField("stageId", stage.stageId());
+    json.writeNumberField("attempts", stage.attempts());
+    optional("jobId", stage.jobId());
+    json.writeStringField("status", stage.status().name());
+    time("startTime", stage.startMillis());
+    if (stage.endMillis().isPresent()) {
+      time("endTime", stage.endMillis().getAsLong());
+    }
+    json.writeStringField("role", stage.role().name());
+    ids("parents", stage.parents());
+    if (stage.boundary().isPresent()) {
+      boundary(stage.boundary().get());
+    }
+    optional("idleSlotMillis", stage.idleSlotMillis());
+    if (stage.tasks().isPresent()) {
+      tasks(stage.tasks().get());
+    }
+    json.writeEndObject();
+  }
+
+  private void boundary(Boundary boundary) throws IOException {
+    json.writeObjectFieldStart("boundary");
+    json.writeStringField("cause", boundary.cause().name());
+    json.writeArrayFieldStart("keys");
+    for (String key : boundary.keys()) {
+      json.writeString(key);
+    }
+    json.writeEndArray();
+    json.writeEndObject();
+  }
+
+  private void tasks(TaskSummary tasks) throws IOException {
+    json.writeObjectFieldStart("tasks");
+    json.writeNumberField("succeeded", tasks.succeeded());
+    json.writeNumberField("failed", tasks.failed());
+    json.writeNumberField("killed", tasks.killed());
+    json.writeEndObject();
+    if (tasks.times().isPresent()) {
+      times(tasks.times().get());
+    }
+    optional("barrierWaitMillis", tasks.barrierWaitMillis());
+    volume("input", tasks.input(), OptionalLong.empty());
+    volume("output", tasks.output(), OptionalLong.empty());
+    volume("shuffleRead", tasks.shuffleRead(), OptionalLong.empty());
+    volume("shuffleWrite", tasks.shuffleWrite(), tasks.shufflePieces());
+    if (tasks.costs().isPresent()) {
+      costs(tasks.costs().get());
+    }
+    slowest(tasks.slowest());
+    busySlots(tasks.busySlots());
+  }
+
+  private void times(TaskTimes times) throws IOException {
+    json.writeObjectFieldStart("taskMillis");
+    json.writeNumberField("min", times.min());
+    json.writeNumberField("median", times.median());
+    json.writeNumberField("p95", times.p95());
+    json.writeNumberField("max", times.max());
+    json.writeNumberField("total", times.total());
+    json.writeEndObject();
+  }
+
+  private void volume(String name, Volume volume, OptionalLong pieces) throws IOException {
+    if (volume.rows().isPresent() || volume.bytes().isPresent()) {
+      json.writeObjectFieldStart(name);
+      optional("rows", volume.rows());
+      optional("bytes", volume.bytes());
+      optional("pieces", pieces);
+      json.writeEndObject();
+    }
+  }
+
+  private void costs(TaskCosts costs) throws IOException {
+    json.writeNumberField("cpuMillis", costs.cpuMillis());
+    json.writeNumberField("gcMillis", costs.gcMillis());
+    json.writeNumberField("fetchWaitMillis", costs.fetchWaitMillis());
+    json.writeNumberField("spillBytes", costs.spillBytes());
+    json.writeNumberField("peakMemoryBytes", costs.peakMemoryBytes());
+  }
+
+  private void slowest(List<SlowTask> tasks) throws IOException {
+    if (tasks.isEmpty()) {
+      return;
+    }
+    json.writeArrayFieldStart("slowest");
+    for (SlowTask task : tasks) {
+      json.writeStartObject();
+      json.writeNumberField("partition", task.partition());
+      json.writeStringField("executor", task.executor());
+      json.writeNumberField("millis", task.millis());
+      json.writeNumberField("rows", task.rows());
+      json.writeEndObject();
+    }
+    json.writeEndArray();
+  }
+
+  private void busySlots(List<Double> slices) throws IOException {
+    if (slices.isEmpty()) {
+      return;
+    }
+    json.writeArrayFieldStart("busySlots");
+    for (double mean : slices) {
+      if (mean == Math.rint(mean)) {
+        json.writeNumber((long) mean);
+      } else {
+        json.writeNumber(mean);
+      }
+    }
+    json.writeEndArray();
+  }
+
+  private void ids(String name, List<Integer> ids) throws IOException {
+    json.writeArrayFieldStart(name);
+    for (int id : ids) {
+      json.writeNumber(id);
+    }
+    json.writeEndArray();
+  }
+
+  private void time(String name, long epochMillis) throws IOException {
+    json.writeStringField(name, Instant.ofEpochMilli(epochMillis).toString());
+  }
+
+  private void optional(String name, OptionalLong value) throws IOException {
+    if (value.isPresent()) {
+      json.writeNumberField(name, value.getAsLong());
+    }
+  }
+
+  private void optional(String name, OptionalInt value) throws IOException {
+    if (value.isPresent()) {
+      json.writeNumberField(name, value.getAsInt());
+    }
+  }
+}

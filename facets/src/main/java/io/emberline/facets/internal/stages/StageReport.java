@@ -1,0 +1,87 @@
+package io.emberline.facets.internal.stages;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.google.auto.value.AutoValue;
+import io.emberline.facets.internal.Facet;
+import java.io.IOException;
+import java.util.Comparator;
+import java.util.List;
+import java.util.OptionalInt;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** The {@code emberline_stages} run facet: where a run's time went, and what to try about it. */
+@AutoValue
+public abstract class StageReport implements Facet {
+  private static final int MAX_BRIEF_ITEMS = 20;
+
+  /** The most tasks that could run at once; empty if no executor was announced. */
+  public abstract OptionalInt slots();
+
+  public abstract int shuffleCount();
+
+  /** The ids of the chain of stages that set the run's length, first to last. */
+  public abstract List<Integer> criticalPath();
+
+  /** The stages that ran, by start. */
+  public abstract List<StageSummary> stages();
+
+  /** How many more stages ran than are listed. */
+  public abstract int omittedStages();
+
+  public abstract List<Finding> findings();
+
+  public static StageReport of(
+      OptionalInt slots,
+      int shuffleCount,
+      List<Integer> criticalPath,
+      List<StageSummary> stages,
+      int omittedStages,
+      List<Finding> findings) {
+    return new AutoValue_StageReport(
+        slots,
+        shuffleCount,
+        List.copyOf(criticalPath),
+        List.copyOf(stages),
+        omittedStages,
+        List.copyOf(findings));
+  }
+
+  @Override
+  public final String key() {
+    return "emberline_stages";
+  }
+
+  @Override
+  public final String schemaUrl() {
+    return "pkg:maven/io.emberline/emberline-spark#schemas/EmberlineStagesRunFacet.json";
+  }
+
+  @Override
+  public final void writeFields(JsonGenerator json) throws IOException {
+    new StageJson(json).write(this);
+  }
+
+  /** Keeps the stages that failed, have findings or took longest, without their lists. */
+  @Override
+  public final StageReport withoutDetail() {
+    List<Finding> findings = findings().subList(0, Math.min(MAX_BRIEF_ITEMS, findings().size()));
+    Set<Integer> named = findings.stream().map(Finding::stageId).collect(Collectors.toSet());
+    Set<Integer> kept =
+        stages().stream()
+            .sorted(
+                Comparator.comparing((StageSummary s) -> s.status() == StageStatus.SUCCEEDED)
+                    .thenComparing(s -> !named.contains(s.stageId()))
+                    .thenComparingLong(s -> s.startMillis() - s.endMillis().orElse(Long.MAX_VALUE)))
+            .limit(MAX_BRIEF_ITEMS)
+            .map(StageSummary::stageId)
+            .collect(Collectors.toSet());
+    List<StageSummary> brief =
+        stages().stream()
+            .filter(stage -> kept.contains(stage.stageId()))
+            .map(StageSummary::withoutDetail)
+            .collect(Collectors.toList());
+    int omitted = omittedStages() + stages().size() - brief.size();
+    return of(slots(), shuffleCount(), criticalPath(), brief, omitted, findings);
+  }
+}

@@ -1,8 +1,0 @@
-package io.emberline.facets.stages;
-
-/** How a stage's last attempt stood when its run ended. */
-public enum StageStatus {
-  SUCCEEDED,
-  FAILED,
-  RUNNING
-}

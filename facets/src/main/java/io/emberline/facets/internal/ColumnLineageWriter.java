@@ -1,6 +1,8 @@
 package io.emberline.facets.internal;
 
 import com.fasterxml.jackson.core.JsonGenerator;
+import io.emberline.facets.ColumnLineage;
+import io.emberline.facets.ColumnSource;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashSet;

@@ -1,9 +1,18 @@
 package io.emberline.facets.internal;
 
 import com.fasterxml.jackson.core.JsonGenerator;
+import io.emberline.facets.ColumnLineage;
+import io.emberline.facets.Dataset;
+import io.emberline.facets.DatasetName;
+import io.emberline.facets.Lifecycle;
+import io.emberline.facets.RowChanges;
+import io.emberline.facets.SchemaField;
+import io.emberline.facets.Volume;
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalLong;
+import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /** Writes the inputs and outputs of one event. */
@@ -15,6 +24,10 @@ final class DatasetWriter {
   private static final String LIFECYCLE =
       SchemaUrls.standard("1-0-1", "LifecycleStateChangeDatasetFacet");
   private static final String COLUMNS = SchemaUrls.standard("1-2-0", "ColumnLineageDatasetFacet");
+  private static final String QUALITY =
+      SchemaUrls.standard("1-0-0", "DataQualityMetricsDatasetFacet");
+  private static final String ROW_CHANGES = SchemaUrls.own("EmberlineRowChangesOutputDatasetFacet");
+  private static final String FRESHNESS = SchemaUrls.own("EmberlineFreshnessInputDatasetFacet");
 
   /** The names that differ between inputs and outputs. */
   enum Side {
@@ -57,6 +70,7 @@ final class DatasetWriter {
       json.writeObjectFieldStart("facets");
       writeDescription(dataset);
       writeChange(dataset);
+      writeNullCounts(dataset);
       json.writeEndObject();
       json.writeObjectFieldStart(side.facets);
       writeUse(side, dataset);
@@ -147,23 +161,90 @@ final class DatasetWriter {
       writeIfPresent("fileCount", volume.files());
       json.writeEndObject();
     }
-    // A list that was cut short would claim that nothing else was touched.
-    List<String> locations = dataset.locations();
-    if (!locations.isEmpty()
-        && locations.size() <= Dataset.MAX_LOCATIONS
-        && detail.isAbove(Detail.NO_SCHEMA)
-        && facets.open("subset", side.subsetUrl)) {
-      json.writeObjectFieldStart(side.condition);
-      json.writeStringField("type", "location");
-      json.writeArrayFieldStart("locations");
-      for (String location : locations) {
-        json.writeString(location);
-      }
-      json.writeEndArray();
+    writeSubset(side, dataset);
+    RowChanges changes = dataset.rowChanges();
+    if (changes != null && facets.open("emberline_rowChanges", ROW_CHANGES)) {
+      writeIfPresent("inserted", changes.inserted());
+      writeIfPresent("updated", changes.updated());
+      writeIfPresent("deleted", changes.deleted());
+      writeIfPresent("copied", changes.copied());
       json.writeEndObject();
+    }
+    if (dataset.newestFileMillis() != null && facets.open("emberline_freshness", FRESHNESS)) {
+      writeIfPresent("newestFileMillis", dataset.newestFileMillis());
       json.writeEndObject();
     }
     facets.write(dataset.reports());
+  }
+
+  private void writeSubset(Side side, Dataset dataset) throws IOException {
+    boolean byPartition = !dataset.partitions().isEmpty();
+    int parts = byPartition ? dataset.partitions().size() : dataset.locations().size();
+    // A list that was cut short would claim that nothing else was touched.
+    if (parts == 0
+        || parts > Dataset.MAX_LOCATIONS
+        || !detail.isAbove(Detail.NO_SCHEMA)
+        || !facets.open("subset", side.subsetUrl)) {
+      return;
+    }
+    json.writeObjectFieldStart(side.condition);
+    if (byPartition) {
+      json.writeStringField("type", "partition");
+      writePartitions(dataset.partitions());
+    } else {
+      json.writeStringField("type", "location");
+    }
+    if (!dataset.locations().isEmpty()) {
+      json.writeArrayFieldStart("locations");
+      for (String location : dataset.locations()) {
+        json.writeString(location);
+      }
+      json.writeEndArray();
+    }
+    json.writeEndObject();
+    json.writeEndObject();
+  }
+
+  private void writePartitions(List<Map<String, String>> partitions) throws IOException {
+    json.writeArrayFieldStart("partitions");
+    for (Map<String, String> partition : partitions) {
+      StringJoiner identifier = new StringJoiner("/");
+      json.writeStartObject();
+      json.writeObjectFieldStart("dimensions");
+      for (Map.Entry<String, String> value : partition.entrySet()) {
+        json.writeStringField(value.getKey(), value.getValue());
+        identifier.add(value.getKey() + "=" + value.getValue());
+      }
+      json.writeEndObject();
+      json.writeStringField("identifier", identifier.toString());
+      json.writeEndObject();
+    }
+    json.writeEndArray();
+  }
+
+  private void writeNullCounts(Dataset dataset) throws IOException {
+    Volume volume = dataset.volume();
+    if (volume == null
+        || dataset.nullCounts().isEmpty()
+        || !detail.isAbove(Detail.NO_SCHEMA)
+        || !facets.open("dataQualityMetrics", QUALITY)) {
+      return;
+    }
+    writeIfPresent("rowCount", volume.rows());
+    json.writeObjectFieldStart("columnMetrics");
+    for (Map.Entry<String, Long> column : dataset.nullCounts().entrySet()) {
+      json.writeObjectFieldStart(column.getKey());
+      json.writeNumberField("nullCount", column.getValue());
+      json.writeEndObject();
+    }
+    json.writeEndObject();
+    json.writeEndObject();
+  }
+
+  private void writeIfPresent(String key, @Nullable Long value) throws IOException {
+    if (value != null) {
+      json.writeNumberField(key, value);
+    }
   }
 
   private void writeIfPresent(String key, @Nullable String value) throws IOException {

@@ -3,6 +3,7 @@ package io.emberline.facets.internal;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.io.SerializedString;
+import io.emberline.facets.Facet;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -102,7 +103,8 @@ public final class EventWriter {
     json.writeStringField("runId", event.run().runId().toString());
     json.writeObjectFieldStart("facets");
     for (Facet facet : event.runFacets()) {
-      facets.write(detail == Detail.FULL ? facet : facet.withoutDetail());
+      boolean sheds = detail != Detail.FULL && facet instanceof StreamedFacet;
+      facets.write(sheds ? ((StreamedFacet) facet).withoutDetail() : facet);
     }
     List<String> problems = new ArrayList<>(event.problems());
     if (detail != Detail.FULL) {

@@ -2,9 +2,14 @@ package io.emberline.facets.internal;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.io.SerializedString;
+import io.emberline.facets.Facet;
+import io.emberline.facets.PlainFacet;
 import java.io.IOException;
+import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Writes facets into an event, leaving out those that the user disabled. */
 final class FacetOutput {
@@ -36,14 +41,45 @@ final class FacetOutput {
 
   void write(Facet facet) throws IOException {
     if (open(facet.key(), facet.schemaUrl())) {
-      facet.writeFields(json);
+      if (facet instanceof StreamedFacet) {
+        ((StreamedFacet) facet).writeFields(json);
+      } else {
+        writeEntries(((PlainFacet) facet).fields());
+      }
       json.writeEndObject();
     }
   }
 
-  void write(List<Facet> facets) throws IOException {
+  void write(List<? extends Facet> facets) throws IOException {
     for (Facet facet : facets) {
       write(facet);
+    }
+  }
+
+  private void writeEntries(Map<?, ? extends @Nullable Object> entries) throws IOException {
+    for (Map.Entry<?, ? extends @Nullable Object> entry : entries.entrySet()) {
+      if (entry.getValue() != null) {
+        json.writeFieldName(String.valueOf(entry.getKey()));
+        writeValue(entry.getValue());
+      }
+    }
+  }
+
+  private void writeValue(@Nullable Object value) throws IOException {
+    if (value instanceof Map) {
+      json.writeStartObject();
+      writeEntries((Map<?, ?>) value);
+      json.writeEndObject();
+    } else if (value instanceof Collection) {
+      json.writeStartArray();
+      for (Object item : (Collection<?>) value) {
+        writeValue(item);
+      }
+      json.writeEndArray();
+    } else if (value == null || value instanceof Number || value instanceof Boolean) {
+      json.writeObject(value);
+    } else {
+      json.writeString(value.toString());
     }
   }
 }

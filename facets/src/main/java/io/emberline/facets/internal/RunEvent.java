@@ -1,6 +1,8 @@
 package io.emberline.facets.internal;
 
 import com.google.auto.value.AutoValue;
+import io.emberline.facets.Dataset;
+import io.emberline.facets.Facet;
 import java.util.List;
 
 /** One OpenLineage run event, before it is serialised. */

@@ -1,7 +1,9 @@
 package io.emberline.facets.internal;
 
-import static io.emberline.facets.internal.PlainFacet.object;
+import static io.emberline.facets.PlainFacet.object;
 
+import io.emberline.facets.Facet;
+import io.emberline.facets.PlainFacet;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

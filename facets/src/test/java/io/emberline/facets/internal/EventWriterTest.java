@@ -4,6 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.emberline.facets.ColumnLineage;
+import io.emberline.facets.ColumnSource;
+import io.emberline.facets.Dataset;
+import io.emberline.facets.DatasetName;
+import io.emberline.facets.Lifecycle;
+import io.emberline.facets.PlainFacet;
+import io.emberline.facets.SchemaField;
+import io.emberline.facets.Volume;
 import io.openlineage.client.OpenLineage;
 import io.openlineage.client.OpenLineageClientUtils;
 import java.io.IOException;

@@ -2,7 +2,7 @@ package io.emberline.agent.internal.bus;
 
 import io.emberline.agent.internal.spark.Member;
 import io.emberline.agent.internal.spark.Scala;
-import io.emberline.facets.internal.Volume;
+import io.emberline.facets.Volume;
 import org.apache.spark.sql.execution.ui.SparkListenerDriverAccumUpdates;
 import org.apache.spark.util.AccumulatorContext;
 import org.apache.spark.util.AccumulatorV2;

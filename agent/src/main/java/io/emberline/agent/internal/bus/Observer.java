@@ -9,7 +9,7 @@ import io.emberline.agent.internal.spark.Executions;
 import io.emberline.agent.internal.spark.Plans;
 import io.emberline.agent.internal.spark.Scala;
 import io.emberline.agent.internal.spark.StageInfos;
-import io.emberline.facets.internal.Volume;
+import io.emberline.facets.Volume;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;

@@ -1,7 +1,7 @@
 package io.emberline.agent.internal.bus;
 
 import io.emberline.agent.internal.guard.Guard;
-import io.emberline.facets.internal.Volume;
+import io.emberline.facets.Volume;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

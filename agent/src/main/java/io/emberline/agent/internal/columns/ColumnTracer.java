@@ -1,8 +1,8 @@
 package io.emberline.agent.internal.columns;
 
 import io.emberline.agent.internal.guard.Problems;
-import io.emberline.facets.internal.ColumnLineage;
-import io.emberline.facets.internal.DatasetName;
+import io.emberline.facets.ColumnLineage;
+import io.emberline.facets.DatasetName;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

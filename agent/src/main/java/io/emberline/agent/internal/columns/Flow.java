@@ -1,8 +1,8 @@
 package io.emberline.agent.internal.columns;
 
-import io.emberline.facets.internal.ColumnSource;
-import io.emberline.facets.internal.ColumnSource.Kind;
-import io.emberline.facets.internal.DatasetName;
+import io.emberline.facets.ColumnSource;
+import io.emberline.facets.ColumnSource.Kind;
+import io.emberline.facets.DatasetName;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;

@@ -1,10 +1,10 @@
 package io.emberline.agent.internal.columns;
 
-import io.emberline.facets.internal.ColumnLineage;
-import io.emberline.facets.internal.ColumnLineage.Column;
-import io.emberline.facets.internal.ColumnSource;
-import io.emberline.facets.internal.ColumnSource.Kind;
-import io.emberline.facets.internal.DatasetName;
+import io.emberline.facets.ColumnLineage;
+import io.emberline.facets.ColumnLineage.Column;
+import io.emberline.facets.ColumnSource;
+import io.emberline.facets.ColumnSource.Kind;
+import io.emberline.facets.DatasetName;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;

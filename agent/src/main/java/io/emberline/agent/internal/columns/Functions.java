@@ -1,6 +1,6 @@
 package io.emberline.agent.internal.columns;
 
-import io.emberline.facets.internal.ColumnSource.Kind;
+import io.emberline.facets.ColumnSource.Kind;
 
 /** How Spark's expressions treat their arguments, by class name. Any other one transforms them. */
 final class Functions {

@@ -1,7 +1,7 @@
 package io.emberline.agent.internal.columns;
 
-import io.emberline.facets.internal.ColumnLineage;
-import io.emberline.facets.internal.DatasetName;
+import io.emberline.facets.ColumnLineage;
+import io.emberline.facets.DatasetName;
 import java.util.List;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.jspecify.annotations.Nullable;

@@ -3,7 +3,7 @@ package io.emberline.agent.internal.columns;
 import io.emberline.agent.internal.spark.Member;
 import io.emberline.agent.internal.spark.Plans;
 import io.emberline.agent.internal.spark.Scala;
-import io.emberline.facets.internal.ColumnSource.Kind;
+import io.emberline.facets.ColumnSource.Kind;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;

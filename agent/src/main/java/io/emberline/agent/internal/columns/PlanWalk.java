@@ -2,9 +2,9 @@ package io.emberline.agent.internal.columns;
 
 import io.emberline.agent.internal.spark.Plans;
 import io.emberline.agent.internal.spark.Scala;
-import io.emberline.facets.internal.ColumnLineage;
-import io.emberline.facets.internal.ColumnSource.Kind;
-import io.emberline.facets.internal.DatasetName;
+import io.emberline.facets.ColumnLineage;
+import io.emberline.facets.ColumnSource.Kind;
+import io.emberline.facets.DatasetName;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.HashMap;

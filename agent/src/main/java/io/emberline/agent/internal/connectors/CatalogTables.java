@@ -1,7 +1,7 @@
 package io.emberline.agent.internal.connectors;
 
 import io.emberline.agent.internal.spark.Scala;
-import io.emberline.facets.internal.Dataset;
+import io.emberline.facets.Dataset;
 import java.net.URI;
 import java.util.Objects;
 import org.apache.spark.sql.catalyst.TableIdentifier;

@@ -1,6 +1,6 @@
 package io.emberline.agent.internal.connectors;
 
-import io.emberline.facets.internal.Dataset;
+import io.emberline.facets.Dataset;
 import java.util.List;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;

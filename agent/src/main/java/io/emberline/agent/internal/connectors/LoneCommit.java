@@ -1,7 +1,7 @@
 package io.emberline.agent.internal.connectors;
 
 import com.google.auto.value.AutoValue;
-import io.emberline.facets.internal.Dataset;
+import io.emberline.facets.Dataset;
 import java.util.List;
 import java.util.function.Function;
 import org.apache.spark.scheduler.SparkListenerEvent;

@@ -1,8 +1,8 @@
 package io.emberline.agent.internal.connectors;
 
-import io.emberline.facets.internal.Dataset;
-import io.emberline.facets.internal.DatasetName;
-import io.emberline.facets.internal.Volume;
+import io.emberline.facets.Dataset;
+import io.emberline.facets.DatasetName;
+import io.emberline.facets.Volume;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;

@@ -1,7 +1,7 @@
 package io.emberline.agent.internal.connectors;
 
-import io.emberline.facets.internal.Dataset;
-import io.emberline.facets.internal.Volume;
+import io.emberline.facets.Dataset;
+import io.emberline.facets.Volume;
 import java.util.List;
 import java.util.OptionalLong;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;

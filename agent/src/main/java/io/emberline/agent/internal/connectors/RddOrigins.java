@@ -1,7 +1,7 @@
 package io.emberline.agent.internal.connectors;
 
 import io.emberline.agent.internal.spark.Member;
-import io.emberline.facets.internal.Dataset;
+import io.emberline.facets.Dataset;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;

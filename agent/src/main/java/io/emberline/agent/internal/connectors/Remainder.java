@@ -2,7 +2,7 @@ package io.emberline.agent.internal.connectors;
 
 import io.emberline.agent.internal.spark.Member;
 import io.emberline.agent.internal.spark.Scala;
-import io.emberline.facets.internal.Lifecycle;
+import io.emberline.facets.Lifecycle;
 import java.util.List;
 import java.util.Set;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;

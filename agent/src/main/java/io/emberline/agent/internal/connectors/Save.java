@@ -2,9 +2,9 @@ package io.emberline.agent.internal.connectors;
 
 import com.google.auto.value.AutoValue;
 import io.emberline.agent.internal.spark.Scala;
-import io.emberline.facets.internal.Dataset;
-import io.emberline.facets.internal.DatasetName;
-import io.emberline.facets.internal.Lifecycle;
+import io.emberline.facets.Dataset;
+import io.emberline.facets.DatasetName;
+import io.emberline.facets.Lifecycle;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;

@@ -2,8 +2,8 @@ package io.emberline.agent.internal.connectors;
 
 import com.google.auto.value.AutoValue;
 import io.emberline.agent.internal.spark.Scala;
-import io.emberline.facets.internal.Dataset;
-import io.emberline.facets.internal.Lifecycle;
+import io.emberline.facets.Dataset;
+import io.emberline.facets.Lifecycle;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;

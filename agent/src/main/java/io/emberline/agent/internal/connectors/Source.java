@@ -1,8 +1,8 @@
 package io.emberline.agent.internal.connectors;
 
 import com.google.auto.value.AutoValue;
-import io.emberline.facets.internal.ColumnLineage;
-import io.emberline.facets.internal.Dataset;
+import io.emberline.facets.ColumnLineage;
+import io.emberline.facets.Dataset;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.spark.sql.types.StructType;

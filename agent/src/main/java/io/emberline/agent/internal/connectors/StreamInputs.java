@@ -1,7 +1,7 @@
 package io.emberline.agent.internal.connectors;
 
 import io.emberline.agent.internal.spark.Plans;
-import io.emberline.facets.internal.Dataset;
+import io.emberline.facets.Dataset;
 import java.net.URI;
 import java.util.HashMap;
 import java.util.List;

@@ -1,7 +1,7 @@
 package io.emberline.agent.internal.naming;
 
-import io.emberline.facets.internal.Dataset;
-import io.emberline.facets.internal.DatasetName;
+import io.emberline.facets.Dataset;
+import io.emberline.facets.DatasetName;
 import io.emberline.transports.settings.Settings;
 import io.openlineage.client.utils.DatasetIdentifier;
 import io.openlineage.client.utils.filesystem.FilesystemDatasetUtils;

@@ -1,8 +1,8 @@
 package io.emberline.agent.internal.naming;
 
 import io.emberline.agent.internal.spark.Scala;
-import io.emberline.facets.internal.Dataset;
-import io.emberline.facets.internal.DatasetName;
+import io.emberline.facets.Dataset;
+import io.emberline.facets.DatasetName;
 import io.emberline.facets.internal.StandardFacets;
 import java.net.URI;
 import java.net.URISyntaxException;

@@ -2,7 +2,7 @@ package io.emberline.agent.internal.naming;
 
 import io.emberline.agent.internal.guard.Problems;
 import io.emberline.agent.internal.spark.Scala;
-import io.emberline.facets.internal.SchemaField;
+import io.emberline.facets.SchemaField;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -1,8 +1,8 @@
 package io.emberline.agent.internal.runs;
 
 import io.emberline.agent.internal.spark.Scala;
-import io.emberline.facets.internal.Facet;
-import io.emberline.facets.internal.PlainFacet;
+import io.emberline.facets.Facet;
+import io.emberline.facets.PlainFacet;
 import io.emberline.facets.internal.Redactor;
 import io.emberline.facets.internal.SchemaUrls;
 import org.apache.spark.SparkConf;

@@ -1,7 +1,7 @@
 package io.emberline.agent.internal.runs;
 
-import io.emberline.facets.internal.Facet;
-import io.emberline.facets.internal.PlainFacet;
+import io.emberline.facets.Facet;
+import io.emberline.facets.PlainFacet;
 import io.emberline.facets.internal.SchemaUrls;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

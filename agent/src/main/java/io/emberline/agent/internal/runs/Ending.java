@@ -1,6 +1,6 @@
 package io.emberline.agent.internal.runs;
 
-import io.emberline.facets.internal.Facet;
+import io.emberline.facets.Facet;
 import io.emberline.facets.internal.RunEvent;
 import io.emberline.facets.internal.StandardFacets;
 import java.io.PrintWriter;

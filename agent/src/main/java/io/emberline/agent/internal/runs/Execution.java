@@ -4,7 +4,7 @@ import io.emberline.agent.internal.bus.Observation;
 import io.emberline.agent.internal.connectors.Context;
 import io.emberline.agent.internal.connectors.Sink;
 import io.emberline.agent.internal.plans.Survey;
-import io.emberline.facets.internal.Volume;
+import io.emberline.facets.Volume;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;

@@ -1,7 +1,7 @@
 package io.emberline.agent.internal.runs;
 
 import com.google.auto.value.AutoValue;
-import io.emberline.facets.internal.Facet;
+import io.emberline.facets.Facet;
 import io.emberline.facets.internal.RunRef;
 import io.emberline.facets.internal.StandardFacets;
 import org.jspecify.annotations.Nullable;

@@ -3,7 +3,7 @@ package io.emberline.agent.internal.runs;
 import io.emberline.agent.internal.bus.SessionSettings;
 import io.emberline.agent.internal.connectors.Context;
 import io.emberline.agent.internal.connectors.LoneCommit;
-import io.emberline.facets.internal.DatasetName;
+import io.emberline.facets.DatasetName;
 import io.emberline.facets.internal.StandardFacets;
 import java.util.LinkedHashMap;
 import java.util.List;

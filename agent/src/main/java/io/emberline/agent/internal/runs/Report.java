@@ -2,9 +2,9 @@ package io.emberline.agent.internal.runs;
 
 import io.emberline.agent.internal.connectors.Measured;
 import io.emberline.agent.internal.guard.Problems;
-import io.emberline.facets.internal.Dataset;
-import io.emberline.facets.internal.DatasetName;
-import io.emberline.facets.internal.Volume;
+import io.emberline.facets.Dataset;
+import io.emberline.facets.DatasetName;
+import io.emberline.facets.Volume;
 import io.emberline.facets.internal.stages.StageReport;
 import java.util.Collection;
 import java.util.HashSet;
@@ -47,6 +47,7 @@ final class Report {
   static Dataset unwritten(Dataset output) {
     return output.toBuilder()
         .volume(null)
+        .rowChanges(null)
         .reports(List.of())
         .version(null)
         .lifecycle(null)

@@ -1,9 +1,9 @@
 package io.emberline.agent.internal.runs;
 
 import io.emberline.agent.internal.connectors.Measured;
-import io.emberline.facets.internal.Dataset;
-import io.emberline.facets.internal.Facet;
-import io.emberline.facets.internal.Lifecycle;
+import io.emberline.facets.Dataset;
+import io.emberline.facets.Facet;
+import io.emberline.facets.Lifecycle;
 import io.emberline.facets.internal.RunEvent;
 import io.emberline.facets.internal.RunRef;
 import java.util.ArrayList;

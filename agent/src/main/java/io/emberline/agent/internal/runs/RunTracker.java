@@ -4,7 +4,7 @@ import io.emberline.agent.internal.bus.Observation;
 import io.emberline.agent.internal.bus.SessionSettings;
 import io.emberline.agent.internal.connectors.Catalogue;
 import io.emberline.agent.internal.connectors.LoneCommit;
-import io.emberline.facets.internal.Volume;
+import io.emberline.facets.Volume;
 import io.emberline.transports.settings.Settings;
 import java.time.Instant;
 import java.util.Objects;

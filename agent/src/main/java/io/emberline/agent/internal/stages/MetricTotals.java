@@ -1,6 +1,6 @@
 package io.emberline.agent.internal.stages;
 
-import io.emberline.facets.internal.Volume;
+import io.emberline.facets.Volume;
 import io.emberline.facets.internal.stages.TaskCosts;
 import io.emberline.facets.internal.stages.TaskSummary;
 import java.util.OptionalLong;

@@ -3,10 +3,10 @@ package io.emberline.agent.internal.columns;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.emberline.agent.internal.guard.Problems;
-import io.emberline.facets.internal.ColumnLineage;
-import io.emberline.facets.internal.ColumnSource;
-import io.emberline.facets.internal.ColumnSource.Kind;
-import io.emberline.facets.internal.DatasetName;
+import io.emberline.facets.ColumnLineage;
+import io.emberline.facets.ColumnSource;
+import io.emberline.facets.ColumnSource.Kind;
+import io.emberline.facets.DatasetName;
 import io.emberline.transports.settings.Settings;
 import java.util.ArrayList;
 import java.util.List;

@@ -4,7 +4,7 @@ import static io.emberline.agent.internal.stages.Script.MINUTE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.emberline.agent.internal.stages.Script.ScriptedStage;
-import io.emberline.facets.internal.Volume;
+import io.emberline.facets.Volume;
 import io.emberline.facets.internal.stages.Finding;
 import io.emberline.facets.internal.stages.SlowTask;
 import io.emberline.facets.internal.stages.StageReport;

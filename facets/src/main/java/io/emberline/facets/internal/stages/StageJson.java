@@ -1,7 +1,7 @@
 package io.emberline.facets.internal.stages;
 
 import com.fasterxml.jackson.core.JsonGenerator;
-import io.emberline.facets.internal.Volume;
+import io.emberline.facets.Volume;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.List;

@@ -2,7 +2,7 @@ package io.emberline.facets.internal.stages;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.google.auto.value.AutoValue;
-import io.emberline.facets.internal.Facet;
+import io.emberline.facets.internal.StreamedFacet;
 import java.io.IOException;
 import java.util.Comparator;
 import java.util.List;
@@ -12,7 +12,7 @@ import java.util.stream.Collectors;
 
 /** The {@code emberline_stages} run facet: where a run's time went, and what to try about it. */
 @AutoValue
-public abstract class StageReport implements Facet {
+public abstract class StageReport implements StreamedFacet {
   private static final int MAX_BRIEF_ITEMS = 20;
 
   /** The most tasks that could run at once; empty if no executor was announced. */

@@ -1,7 +1,7 @@
 package io.emberline.facets.internal.stages;
 
 import com.google.auto.value.AutoValue;
-import io.emberline.facets.internal.Volume;
+import io.emberline.facets.Volume;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;

@@ -9,7 +9,7 @@ import io.emberline.agent.internal.connectors.V2Table;
 import io.emberline.agent.internal.connectors.files.FileTally;
 import io.emberline.agent.internal.spark.Member;
 import io.emberline.agent.internal.spark.Scala;
-import io.emberline.facets.internal.Dataset;
+import io.emberline.facets.Dataset;
 import java.util.List;
 import java.util.Objects;
 import org.apache.spark.rdd.RDD;

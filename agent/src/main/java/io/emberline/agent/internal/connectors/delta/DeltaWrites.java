@@ -6,8 +6,8 @@ import io.emberline.agent.internal.connectors.files.FileWrites;
 import io.emberline.agent.internal.connectors.v2.V2Statements;
 import io.emberline.agent.internal.guard.Deadline;
 import io.emberline.agent.internal.spark.Scala;
-import io.emberline.facets.internal.Dataset;
-import io.emberline.facets.internal.Volume;
+import io.emberline.facets.Dataset;
+import io.emberline.facets.Volume;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -72,7 +72,7 @@ final class DeltaWrites {
     if (entry.schema != null) {
       written.schema(context.schema((StructType) DataType.fromJson(entry.schema)));
     }
-    return written.build().withReport(entry.rowChanges());
+    return written.rowChanges(entry.rowChanges()).build();
   }
 
   /**

@@ -1,6 +1,6 @@
 package io.emberline.agent.internal.connectors.delta;
 
-import io.emberline.facets.internal.Volume;
+import io.emberline.facets.Volume;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;

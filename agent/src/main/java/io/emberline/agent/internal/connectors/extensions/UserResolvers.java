@@ -13,7 +13,7 @@ import io.emberline.agent.internal.spark.Scala;
 import io.emberline.agent.spi.DatasetResolver;
 import io.emberline.agent.spi.Endpoint;
 import io.emberline.agent.spi.ResolvedDataset;
-import io.emberline.facets.internal.Dataset;
+import io.emberline.facets.Dataset;
 import io.emberline.transports.plugins.Plugins;
 import java.util.ArrayList;
 import java.util.Collections;

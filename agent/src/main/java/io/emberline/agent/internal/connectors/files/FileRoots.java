@@ -1,9 +1,9 @@
 package io.emberline.agent.internal.connectors.files;
 
 import io.emberline.agent.internal.connectors.Context;
-import io.emberline.facets.internal.Dataset;
-import io.emberline.facets.internal.DatasetName;
-import io.emberline.facets.internal.SchemaField;
+import io.emberline.facets.Dataset;
+import io.emberline.facets.DatasetName;
+import io.emberline.facets.SchemaField;
 import java.net.URI;
 import java.util.ArrayList;
 import java.util.HashMap;

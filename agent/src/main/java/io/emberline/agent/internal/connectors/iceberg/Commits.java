@@ -1,8 +1,8 @@
 package io.emberline.agent.internal.connectors.iceberg;
 
 import io.emberline.agent.internal.spark.Contexts;
-import io.emberline.facets.internal.Dataset;
-import io.emberline.facets.internal.Volume;
+import io.emberline.facets.Dataset;
+import io.emberline.facets.Volume;
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.List;

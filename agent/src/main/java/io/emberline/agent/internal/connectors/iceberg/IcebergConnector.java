@@ -11,8 +11,8 @@ import io.emberline.agent.internal.guard.Guard;
 import io.emberline.agent.internal.spark.Contexts;
 import io.emberline.agent.internal.spark.Member;
 import io.emberline.agent.internal.spark.Scala;
-import io.emberline.facets.internal.Dataset;
-import io.emberline.facets.internal.Lifecycle;
+import io.emberline.facets.Dataset;
+import io.emberline.facets.Lifecycle;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -174,8 +174,9 @@ public final class IcebergConnector implements Connector {
       return dataset;
     }
     Dataset written = Commits.applied(commits, dataset, table);
-    return written.withReport(
-        commits.size() == 1 ? IcebergRowChanges.of(outcome, commits.get(0)) : null);
+    return written.toBuilder()
+        .rowChanges(commits.size() == 1 ? IcebergRowChanges.of(outcome, commits.get(0)) : null)
+        .build();
   }
 
   @Override

@@ -4,7 +4,7 @@ import io.emberline.agent.internal.connectors.Outcome;
 import io.emberline.agent.internal.spark.Member;
 import io.emberline.agent.internal.spark.Plans;
 import io.emberline.agent.internal.spark.Scala;
-import io.emberline.facets.internal.RowChanges;
+import io.emberline.facets.RowChanges;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.stream.Stream;

@@ -2,8 +2,8 @@ package io.emberline.agent.internal.connectors.jdbc;
 
 import io.emberline.agent.internal.connectors.Context;
 import io.emberline.agent.internal.naming.DatasetNames;
-import io.emberline.facets.internal.Dataset;
-import io.emberline.facets.internal.DatasetName;
+import io.emberline.facets.Dataset;
+import io.emberline.facets.DatasetName;
 import io.emberline.facets.internal.Redactor;
 import io.openlineage.client.utils.DatasetIdentifier;
 import io.openlineage.client.utils.jdbc.JdbcDatasetUtils;

@@ -2,7 +2,7 @@ package io.emberline.agent.internal.connectors.jdbc;
 
 import io.emberline.agent.internal.columns.Flow;
 import io.emberline.agent.internal.columns.FlowGraph;
-import io.emberline.facets.internal.ColumnSource.Kind;
+import io.emberline.facets.ColumnSource.Kind;
 import java.util.List;
 import java.util.Locale;
 import net.sf.jsqlparser.expression.AnalyticExpression;

@@ -6,7 +6,7 @@ import io.emberline.agent.internal.columns.Flow;
 import io.emberline.agent.internal.columns.FlowGraph;
 import io.emberline.agent.internal.columns.Untraceable;
 import io.emberline.agent.internal.connectors.jdbc.SqlRows.Entry;
-import io.emberline.facets.internal.ColumnSource.Kind;
+import io.emberline.facets.ColumnSource.Kind;
 import java.util.ArrayList;
 import java.util.List;
 import net.sf.jsqlparser.expression.Alias;

@@ -1,6 +1,6 @@
 package io.emberline.agent.internal.connectors.jdbc;
 
-import io.emberline.facets.internal.ColumnSource.Kind;
+import io.emberline.facets.ColumnSource.Kind;
 import java.util.Set;
 
 /** What the common databases' functions and keywords mean, by lower-case name. */

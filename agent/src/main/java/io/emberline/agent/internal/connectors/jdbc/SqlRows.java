@@ -2,7 +2,7 @@ package io.emberline.agent.internal.connectors.jdbc;
 
 import io.emberline.agent.internal.columns.Flow;
 import io.emberline.agent.internal.columns.Untraceable;
-import io.emberline.facets.internal.DatasetName;
+import io.emberline.facets.DatasetName;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

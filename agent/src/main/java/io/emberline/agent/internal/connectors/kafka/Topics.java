@@ -1,8 +1,8 @@
 package io.emberline.agent.internal.connectors.kafka;
 
 import io.emberline.agent.internal.connectors.Context;
-import io.emberline.facets.internal.Dataset;
-import io.emberline.facets.internal.SchemaField;
+import io.emberline.facets.Dataset;
+import io.emberline.facets.SchemaField;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;

@@ -2,7 +2,7 @@ package io.emberline.agent.internal.connectors.rdd;
 
 import io.emberline.agent.internal.connectors.Context;
 import io.emberline.agent.internal.spark.Member;
-import io.emberline.facets.internal.Dataset;
+import io.emberline.facets.Dataset;
 import java.lang.reflect.Field;
 import java.util.List;
 import org.apache.hadoop.conf.Configuration;

@@ -7,7 +7,7 @@ import io.emberline.agent.internal.connectors.V2Table;
 import io.emberline.agent.internal.spark.Member;
 import io.emberline.agent.internal.spark.Plans;
 import io.emberline.agent.internal.spark.Scala;
-import io.emberline.facets.internal.Lifecycle;
+import io.emberline.facets.Lifecycle;
 import java.util.List;
 import org.apache.spark.sql.catalyst.analysis.ResolvedIdentifier;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;

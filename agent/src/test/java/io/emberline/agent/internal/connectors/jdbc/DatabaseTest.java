@@ -2,7 +2,7 @@ package io.emberline.agent.internal.connectors.jdbc;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.emberline.facets.internal.DatasetName;
+import io.emberline.facets.DatasetName;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

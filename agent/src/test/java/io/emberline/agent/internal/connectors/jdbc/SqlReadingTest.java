@@ -3,9 +3,9 @@ package io.emberline.agent.internal.connectors.jdbc;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import io.emberline.facets.internal.ColumnLineage;
-import io.emberline.facets.internal.ColumnSource;
-import io.emberline.facets.internal.DatasetName;
+import io.emberline.facets.ColumnLineage;
+import io.emberline.facets.ColumnSource;
+import io.emberline.facets.DatasetName;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.Collectors;

@@ -1,4 +1,4 @@
-package io.emberline.facets.internal;
+package io.emberline.facets;
 
 import com.google.auto.value.AutoValue;
 import java.util.LinkedHashMap;
@@ -6,12 +6,13 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BinaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** An input or output of a run, with all that is known about it so far. */
 @AutoValue
 public abstract class Dataset {
-  /** The most original paths that one dataset lists. */
+  /** The most original paths, or partitions, that one dataset lists. */
   public static final int MAX_LOCATIONS = 100;
 
   public abstract DatasetName name();
@@ -24,6 +25,9 @@ public abstract class Dataset {
   /** The paths that were really named, where the name was cut back to their root. */
   public abstract List<String> locations();
 
+  /** The partitions that an overwrite replaced, as values by column, if it left the others. */
+  public abstract List<Map<String, String>> partitions();
+
   /** Further dataset facets, such as {@code catalog} and {@code storage}. */
   public abstract List<Facet> facets();
 
@@ -35,6 +39,14 @@ public abstract class Dataset {
 
   /** Null if nothing was moved; an unmeasured volume if something was, but nobody counted it. */
   public abstract @Nullable Volume volume();
+
+  public abstract @Nullable RowChanges rowChanges();
+
+  /** The nulls among the rows of {@link #volume}, for the columns whose count is known. */
+  public abstract Map<String, Long> nullCounts();
+
+  /** When the newest of the files that were read was written. */
+  public abstract @Nullable Long newestFileMillis();
 
   /** Input or output facets, which describe this run's use of the dataset. */
   public abstract List<Facet> reports();
@@ -49,6 +61,8 @@ public abstract class Dataset {
         .schema(List.of())
         .symlinks(List.of())
         .locations(List.of())
+        .partitions(List.of())
+        .nullCounts(Map.of())
         .facets(List.of())
         .reports(List.of());
   }
@@ -57,8 +71,16 @@ public abstract class Dataset {
     return toBuilder().volume(volume).build();
   }
 
-  public final Dataset withReport(@Nullable Facet report) {
-    return report == null ? this : toBuilder().reports(byKey(reports(), List.of(report))).build();
+  /** Returns the dataset without what a run measured or traced. */
+  public final Dataset withoutFigures() {
+    return toBuilder()
+        .volume(null)
+        .rowChanges(null)
+        .nullCounts(Map.of())
+        .newestFileMillis(null)
+        .reports(List.of())
+        .columnLineage(null)
+        .build();
   }
 
   /**
@@ -66,26 +88,43 @@ public abstract class Dataset {
    * version and reports win.
    */
   public final Dataset mergedWith(Dataset later) {
-    Volume volume = volume();
-    Volume laterVolume = later.volume();
-    ColumnLineage lineage = columnLineage();
-    ColumnLineage laterLineage = later.columnLineage();
     return toBuilder()
         .schema(schema().isEmpty() ? later.schema() : schema())
         .symlinks(union(symlinks(), later.symlinks()))
         .locations(union(locations(), later.locations()))
+        .partitions(union(partitions(), later.partitions()))
         .facets(byKey(later.facets(), facets()))
         .version(later.version() != null ? later.version() : version())
         .lifecycle(lifecycle() != null ? lifecycle() : later.lifecycle())
         .previousName(previousName() != null ? previousName() : later.previousName())
-        .volume(
-            volume == null ? laterVolume : laterVolume == null ? volume : volume.plus(laterVolume))
+        .volume(join(volume(), later.volume(), Volume::plus))
+        .rowChanges(join(rowChanges(), later.rowChanges(), RowChanges::plus))
+        .nullCounts(nullCountsWith(later))
+        .newestFileMillis(join(newestFileMillis(), later.newestFileMillis(), Math::max))
         .reports(byKey(reports(), later.reports()))
-        .columnLineage(
-            lineage == null
-                ? laterLineage
-                : laterLineage == null ? lineage : lineage.union(laterLineage))
+        .columnLineage(join(columnLineage(), later.columnLineage(), ColumnLineage::union))
         .build();
+  }
+
+  private static <T> @Nullable T join(
+      @Nullable T first, @Nullable T second, BinaryOperator<T> both) {
+    return first == null ? second : second == null ? first : both.apply(first, second);
+  }
+
+  /** A column keeps its count only if each mention that has rows counted it. */
+  private Map<String, Long> nullCountsWith(Dataset later) {
+    if (!hasRows() || !later.hasRows()) {
+      return hasRows() ? nullCounts() : later.nullCounts();
+    }
+    Map<String, Long> sums = new LinkedHashMap<>(nullCounts());
+    sums.keySet().retainAll(later.nullCounts().keySet());
+    sums.replaceAll((column, nulls) -> nulls + later.nullCounts().getOrDefault(column, 0L));
+    return sums;
+  }
+
+  private boolean hasRows() {
+    Volume volume = volume();
+    return volume != null && volume.rows().orElse(1) > 0;
   }
 
   /** Stops growing just past the limit, which tells the writer that the list is incomplete. */
@@ -104,7 +143,7 @@ public abstract class Dataset {
     }
     Map<String, Facet> all = new LinkedHashMap<>();
     weaker.forEach(facet -> all.put(facet.key(), facet));
-    stronger.forEach(facet -> all.merge(facet.key(), facet, Facet::mergedWith));
+    stronger.forEach(facet -> all.put(facet.key(), facet));
     return List.copyOf(all.values());
   }
 
@@ -118,6 +157,14 @@ public abstract class Dataset {
     public abstract Builder symlinks(List<DatasetName> symlinks);
 
     public abstract Builder locations(List<String> locations);
+
+    public abstract Builder partitions(List<Map<String, String>> partitions);
+
+    public abstract Builder rowChanges(@Nullable RowChanges rowChanges);
+
+    public abstract Builder nullCounts(Map<String, Long> nullCounts);
+
+    public abstract Builder newestFileMillis(@Nullable Long newestFileMillis);
 
     public abstract Builder facets(List<Facet> facets);
 

@@ -1,4 +1,4 @@
-package io.emberline.facets.internal;
+package io.emberline.facets;
 
 import com.google.auto.value.AutoValue;
 

@@ -1,4 +1,4 @@
-package io.emberline.facets.internal;
+package io.emberline.facets;
 
 /** What an action did to a dataset as a whole. */
 public enum Lifecycle {

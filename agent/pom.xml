@@ -92,6 +92,13 @@
         <filtering>true</filtering>
       </resource>
       <resource>
+        <!-- At the jar's root, where Python finds it once the jar is on its path. -->
+        <directory>src/main/python</directory>
+        <excludes>
+          <exclude>**/__pycache__/**</exclude>
+        </excludes>
+      </resource>
+      <resource>
         <directory>${maven.multiModuleProjectDirectory}</directory>
         <targetPath>META-INF</targetPath>
         <includes>

@@ -1,6 +1,7 @@
 package io.emberline.agent.internal.runs;
 
 import io.emberline.agent.internal.naming.JobNames;
+import io.emberline.agent.internal.origin.Origin;
 import io.emberline.agent.internal.spark.Executions;
 import io.emberline.facets.internal.Redactor;
 import io.emberline.facets.internal.StandardFacets;
@@ -54,6 +55,12 @@ final class ActionRuns {
       action.run = newRun(action, action.root.start != null ? action.root.start.time() : time);
     }
     action.run.addRunFacet(action.work.jobDetails(action::mask));
+    SparkListenerSQLExecutionStart start = action.root.start;
+    if (start != null) {
+      action.run.addRunFacet(
+          Origin.ofExecution(start.description(), start.details(), action.work.firstProperties())
+              .facet(action::mask));
+    }
     action.run.end(ending, time, report);
   }
 

@@ -8,6 +8,7 @@ import io.emberline.agent.internal.connectors.rdd.RddInputs;
 import io.emberline.agent.internal.connectors.rdd.RddNames;
 import io.emberline.agent.internal.guard.Guard;
 import io.emberline.agent.internal.naming.JobNames;
+import io.emberline.agent.internal.origin.Origin;
 import io.emberline.agent.internal.spark.Executions;
 import io.emberline.agent.internal.spark.StageInfos;
 import io.emberline.facets.Volume;
@@ -81,6 +82,11 @@ final class RddJobs {
       job.run.addRunFacet(application.facets.sparkProperties(null));
       job.run.addRunFacet(
           job.work.jobDetails(text -> application.emitter.mask(text, report.secrets)));
+      StageInfo last =
+          Collections.max(StageInfos.of(start), Comparator.comparingInt(StageInfo::stageId));
+      job.run.addRunFacet(
+          Origin.ofJob(last.name(), last.details(), start.properties())
+              .facet(text -> application.emitter.mask(text, report.secrets)));
       job.run.start(report);
     }
   }

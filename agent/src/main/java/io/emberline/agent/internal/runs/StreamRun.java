@@ -12,6 +12,7 @@ import io.emberline.agent.internal.connectors.Source;
 import io.emberline.agent.internal.connectors.StreamInputs;
 import io.emberline.agent.internal.naming.DatasetNames;
 import io.emberline.agent.internal.naming.JobNames;
+import io.emberline.agent.internal.origin.Origin;
 import io.emberline.agent.internal.plans.Survey;
 import io.emberline.agent.internal.spark.Executions;
 import io.emberline.agent.internal.spark.Plans;
@@ -118,6 +119,9 @@ final class StreamRun {
     if (run != null && batch.root.start != null && !knowsClient) {
       knowsClient = true;
       run.addRunFacet(ConnectClient.in(Executions.jobTags(batch.root.start)));
+      run.addRunFacet(
+          Origin.ofStream(batch.root.start.details(), batch.work.firstProperties())
+              .facet(batch::mask));
     }
   }
 

@@ -27,6 +27,10 @@ final class Work {
     stages = new StageRecorder(slots);
   }
 
+  @Nullable Properties firstProperties() {
+    return firstJob == null ? null : firstJob.properties();
+  }
+
   /** Returns the {@code spark_jobDetails} facet, of the first job, or null if none ran. */
   @Nullable Facet jobDetails(UnaryOperator<String> mask) {
     if (firstJob == null) {

@@ -1,0 +1,113 @@
+package io.emberline.it.origin;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.emberline.it.harness.EventFile;
+import io.emberline.it.harness.Jvm;
+import io.emberline.it.harness.OwnSchemas;
+import io.emberline.it.harness.Run;
+import io.emberline.it.harness.SparkApp;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.Paths;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.io.TempDir;
+
+class OriginIT {
+  @RegisterExtension final SparkApp spark = SparkApp.with();
+
+  private int line;
+
+  private <T> T onThisLine(T value) {
+    line = new Throwable().getStackTrace()[1].getLineNumber();
+    return value;
+  }
+
+  private static JsonNode origin(Run run) {
+    OwnSchemas.check("EmberlineOriginRunFacet", run.runFacet("emberline_origin"));
+    return run.runFacet("emberline_origin");
+  }
+
+  private static String place(Run run) {
+    return origin(run).path("file").asText() + ":" + origin(run).path("line").asText();
+  }
+
+  @Test
+  void writeNamesItsLineAndDescription() {
+    Run run =
+        spark
+            .watch(
+                () -> {
+                  spark.session().sparkContext().setJobDescription("Save the orders");
+                  onThisLine(spark.orders()).write().parquet(spark.path("orders"));
+                  spark.session().sparkContext().setJobDescription(null);
+                })
+            .only();
+
+    assertThat(place(run)).isEqualTo("OriginIT.java:" + line);
+    assertThat(origin(run).get("description").asText()).isEqualTo("Save the orders");
+  }
+
+  @Test
+  void rddJobNamesItsLine() {
+    String orders = spark.parquet("orders", spark.orders());
+
+    Run run = spark.watch(() -> onThisLine(spark.read(orders).javaRDD()).count()).only();
+
+    assertThat(place(run)).isEqualTo("OriginIT.java:" + line);
+    assertThat(origin(run).get("method").asText()).isEqualTo("count");
+  }
+
+  /** {@code PYSPARK_ENV} is a Python environment that holds PySpark. */
+  @Test
+  @EnabledIfEnvironmentVariable(named = "PYSPARK_ENV", matches = ".+")
+  void pythonModuleInTheJarGivesWritesAndStatementsTheirLines(@TempDir Path folder)
+      throws Exception {
+    Path script =
+        Jvm.PROJECT.resolve("integration-tests/src/test/python/origins.py").toAbsolutePath();
+
+    submitToPySpark(script, folder);
+
+    Map<String, String> places = new HashMap<>();
+    for (Run run : new EventFile(folder.resolve("events.jsonl")).all().actions()) {
+      run.writes().keySet().forEach(name -> places.put(name.replaceAll(".*/", ""), place(run)));
+    }
+    Map<String, String> expected = new HashMap<>(Map.of("unnoted", ":"));
+    List<String> lines = Files.readAllLines(script);
+    for (int i = 0; i < lines.size(); i++) {
+      if (lines.get(i).matches(".*\\)  # \\w+")) {
+        expected.put(lines.get(i).replaceAll(".*# ", ""), script + ":" + (i + 1));
+      }
+    }
+    assertThat(places).hasSize(6).isEqualTo(expected);
+  }
+
+  private static void submitToPySpark(Path script, Path folder) throws Exception {
+    Path bin = Paths.get(System.getenv("PYSPARK_ENV"), "bin");
+    String jar =
+        Jvm.classPath().stream()
+            .filter(entry -> entry.matches(".*/emberline-spark-\\d[^/]*\\.jar"))
+            .findFirst()
+            .orElseThrow();
+    List<String> command =
+        new ArrayList<>(List.of(bin + "/spark-submit", "--jars", jar, "--py-files", jar));
+    SparkApp.defaults(folder)
+        .forEach((key, value) -> command.addAll(List.of("--conf", key + "=" + value)));
+    command.add(script.toString());
+    Path output = folder.resolve("output");
+    ProcessBuilder submit =
+        new ProcessBuilder(command)
+            .directory(folder.toFile())
+            .redirectErrorStream(true)
+            .redirectOutput(output.toFile());
+    submit.environment().put("PATH", bin + ":" + System.getenv("PATH"));
+    assertThat(Jvm.finish(submit.start())).as(Files.readString(output)).isZero();
+  }
+}

@@ -1,7 +1,7 @@
 package io.emberline.agent.internal.origin;
 
-import io.emberline.facets.internal.Facet;
-import io.emberline.facets.internal.PlainFacet;
+import io.emberline.facets.Facet;
+import io.emberline.facets.PlainFacet;
 import io.emberline.facets.internal.SchemaUrls;
 import java.util.Map;
 import java.util.Properties;

@@ -2,7 +2,7 @@ package io.emberline.agent.internal.origin;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.emberline.facets.internal.PlainFacet;
+import io.emberline.facets.PlainFacet;
 import io.emberline.facets.internal.Redactor;
 import java.util.Map;
 import java.util.Properties;

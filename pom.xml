@@ -18,6 +18,7 @@
 
   <modules>
     <module>facets</module>
+    <module>settings</module>
     <module>transports</module>
     <module>agent</module>
     <module>cli</module>
@@ -48,6 +49,11 @@
       <dependency>
         <groupId>io.emberline</groupId>
         <artifactId>emberline-facets</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.emberline</groupId>
+        <artifactId>emberline-settings</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

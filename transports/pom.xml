@@ -9,7 +9,7 @@
 
   <artifactId>emberline-transports</artifactId>
   <name>Emberline transports</name>
-  <description>Settings, and getting a serialised event to its destination.</description>
+  <description>Getting a serialised event to its destination.</description>
 
   <dependencies>
     <dependency>
@@ -26,9 +26,8 @@
       <artifactId>slf4j-api</artifactId>
     </dependency>
     <dependency>
-      <groupId>org.yaml</groupId>
-      <artifactId>snakeyaml</artifactId>
-      <version>2.3</version>
+      <groupId>io.emberline</groupId>
+      <artifactId>emberline-settings</artifactId>
     </dependency>
     <dependency>
       <groupId>org.ow2.asm</groupId>

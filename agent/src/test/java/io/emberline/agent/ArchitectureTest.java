@@ -53,7 +53,7 @@ class ArchitectureTest {
       keep("..agent.internal." + part + "..", "..internal.runs..", "..internal.bus..");
     }
     keep("..agent.internal.bus..", "..internal.runs..");
-    keep("io.emberline.agent..", "io.emberline.transports.internal..");
+    keep("io.emberline.settings..", "org.apache.spark..", "..transports..", "..facets..");
     keep("io.emberline.agent.spi..", "..internal..", "org.apache.spark..");
   }
 

@@ -6,9 +6,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.net.httpserver.HttpServer;
-import io.emberline.transports.Delivery;
-import io.emberline.transports.Envelope;
-import io.emberline.transports.settings.Settings;
+import io.emberline.settings.internal.Settings;
+import io.emberline.transports.internal.Delivery;
+import io.emberline.transports.internal.event.Envelope;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;

@@ -11,8 +11,9 @@ import io.emberline.agent.internal.runs.Emitter;
 import io.emberline.agent.internal.runs.RunTracker;
 import io.emberline.agent.internal.spark.Contexts;
 import io.emberline.agent.internal.spark.Scala;
-import io.emberline.transports.Delivery;
-import io.emberline.transports.settings.Settings;
+import io.emberline.settings.internal.Keys;
+import io.emberline.settings.internal.Settings;
+import io.emberline.transports.internal.Delivery;
 import java.util.function.Consumer;
 import org.apache.spark.SparkConf;
 import org.apache.spark.SparkContext;
@@ -80,7 +81,7 @@ public final class Agent {
   private void accept(Observation observation) {
     if (!triedToStart) {
       triedToStart = true;
-      if (!settings().flag("disabled", false)) {
+      if (!settings().get(Keys.DISABLED)) {
         tracker = start(settings());
       }
     }

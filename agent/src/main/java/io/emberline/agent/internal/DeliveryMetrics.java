@@ -2,7 +2,7 @@ package io.emberline.agent.internal;
 
 import com.codahale.metrics.Gauge;
 import com.codahale.metrics.MetricRegistry;
-import io.emberline.transports.Counters;
+import io.emberline.transports.internal.event.Counters;
 import org.apache.spark.SparkContext;
 import org.apache.spark.metrics.source.Source;
 

@@ -16,7 +16,8 @@ import io.emberline.agent.internal.connectors.tables.TableStatements;
 import io.emberline.agent.internal.connectors.v2.OtherTables;
 import io.emberline.agent.internal.connectors.v2.V2Statements;
 import io.emberline.agent.internal.connectors.v2.V2Writes;
-import io.emberline.transports.settings.Settings;
+import io.emberline.settings.internal.Keys;
+import io.emberline.settings.internal.Settings;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -29,7 +30,7 @@ public final class Registry {
     UserResolvers.load().ifPresent(connectors::add);
     connectors.add(new KafkaConnector());
     connectors.add(new JdbcConnector());
-    connectors.add(new IcebergConnector(!settings.flag(IcebergConnector.REPORTER_DISABLED, false)));
+    connectors.add(new IcebergConnector(!settings.get(Keys.ICEBERG_REPORTER_DISABLED)));
     connectors.add(new DeltaConnector());
     connectors.add(new FileConnector());
     connectors.add(new HiveConnector());

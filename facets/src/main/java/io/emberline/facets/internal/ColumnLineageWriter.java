@@ -83,7 +83,7 @@ final class ColumnLineageWriter {
       json.writeStringField("subtype", way.kind().name());
       String description = way.description();
       if (description != null) {
-        json.writeStringField("description", Redactor.PATTERNS.mask(description));
+        json.writeStringField("description", description);
       }
       json.writeBooleanField("masking", way.masking());
       json.writeEndObject();

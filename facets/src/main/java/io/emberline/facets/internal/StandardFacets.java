@@ -126,9 +126,9 @@ public final class StandardFacets {
             "name",
             name,
             "metadataUri",
-            metadataUri == null ? null : Redactor.PATTERNS.mask(metadataUri),
+            metadataUri,
             "warehouseUri",
-            warehouseUri == null ? null : Redactor.PATTERNS.mask(warehouseUri),
+            warehouseUri,
             "source",
             "spark"));
   }

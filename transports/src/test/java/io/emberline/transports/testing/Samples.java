@@ -2,10 +2,10 @@ package io.emberline.transports.testing;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.emberline.transports.Counters;
-import io.emberline.transports.Delivery;
-import io.emberline.transports.Envelope;
-import io.emberline.transports.settings.Settings;
+import io.emberline.settings.internal.Settings;
+import io.emberline.transports.internal.Delivery;
+import io.emberline.transports.internal.event.Counters;
+import io.emberline.transports.internal.event.Envelope;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;

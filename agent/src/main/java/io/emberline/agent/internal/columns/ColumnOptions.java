@@ -1,12 +1,12 @@
 package io.emberline.agent.internal.columns;
 
-import io.emberline.transports.settings.Settings;
+import io.emberline.settings.internal.Keys;
+import io.emberline.settings.internal.Settings;
 
 /** The user's choices under {@code columnLineage}. */
 public final class ColumnOptions {
-  private static final int MAX_COLUMNS = 20_000;
 
-  public static final ColumnOptions DEFAULTS = new ColumnOptions(true, false, MAX_COLUMNS);
+  public static final ColumnOptions DEFAULTS = new ColumnOptions(true, false, 20_000);
 
   /** Whether steering columns are listed once, rather than under every column. */
   final boolean datasetLineage;
@@ -22,8 +22,8 @@ public final class ColumnOptions {
 
   public static ColumnOptions from(Settings settings) {
     return new ColumnOptions(
-        settings.flag("columnLineage.datasetLineageEnabled", true),
-        settings.flag("columnLineage.descriptionsEnabled", false),
-        settings.number("columnLineage.schemaSizeLimit", MAX_COLUMNS));
+        settings.get(Keys.DATASET_LINEAGE),
+        settings.get(Keys.COLUMN_DESCRIPTIONS),
+        settings.get(Keys.MAX_COLUMNS));
   }
 }

@@ -6,7 +6,7 @@ import io.emberline.agent.internal.naming.Metastore;
 import io.emberline.agent.internal.naming.Schemas;
 import io.emberline.facets.Dataset;
 import io.emberline.facets.SchemaField;
-import io.emberline.facets.internal.Redactor;
+import io.emberline.settings.internal.Redactor;
 import java.net.URI;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;

@@ -2,7 +2,8 @@ package io.emberline.agent.internal.naming;
 
 import io.emberline.facets.Dataset;
 import io.emberline.facets.DatasetName;
-import io.emberline.transports.settings.Settings;
+import io.emberline.settings.internal.Keys;
+import io.emberline.settings.internal.Settings;
 import io.openlineage.client.utils.DatasetIdentifier;
 import io.openlineage.client.utils.filesystem.FilesystemDatasetUtils;
 import java.io.File;
@@ -30,7 +31,7 @@ public final class DatasetNames {
   public DatasetNames(Settings settings) {
     trimmers = new Trimmers(settings);
     namespaces = new Namespaces(settings);
-    removePath = removePattern(settings.text("dataset.removePath.pattern").orElse(null));
+    removePath = removePattern(settings.get(Keys.REMOVE_PATH).orElse(null));
   }
 
   private static @Nullable Pattern removePattern(@Nullable String regex) {

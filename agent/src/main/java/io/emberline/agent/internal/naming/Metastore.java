@@ -4,6 +4,7 @@ import io.emberline.agent.internal.spark.Scala;
 import io.emberline.facets.Dataset;
 import io.emberline.facets.DatasetName;
 import io.emberline.facets.internal.StandardFacets;
+import io.emberline.settings.internal.Redactor;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.util.List;
@@ -37,8 +38,8 @@ public final class Metastore {
                   "hive",
                   "hive",
                   "default",
-                  metastore == null ? null : metastore.toString(),
-                  warehouse == null ? null : warehouse.toString())));
+                  metastore == null ? null : Redactor.PATTERNS.mask(metastore.toString()),
+                  warehouse == null ? null : Redactor.PATTERNS.mask(warehouse.toString()))));
     }
     return dataset;
   }

@@ -1,6 +1,8 @@
 package io.emberline.agent.internal.naming;
 
-import io.emberline.transports.settings.Settings;
+import io.emberline.settings.internal.Keys;
+import io.emberline.settings.internal.Redactor;
+import io.emberline.settings.internal.Settings;
 import io.openlineage.client.dataset.namespace.resolver.DatasetNamespaceResolver;
 import io.openlineage.client.dataset.namespace.resolver.HostListNamespaceResolver;
 import io.openlineage.client.dataset.namespace.resolver.HostListNamespaceResolverConfig;
@@ -11,6 +13,7 @@ import io.openlineage.client.dataset.namespace.resolver.PatternNamespaceResolver
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -22,10 +25,11 @@ public final class Namespaces {
   private final List<DatasetNamespaceResolver> resolvers = new ArrayList<>();
 
   Namespaces(Settings settings) {
-    Settings all = settings.at("dataset.namespaceResolvers");
-    for (String name : all.names()) {
+    Map<String, Settings> all = settings.get(Keys.NAMESPACE_RESOLVERS);
+    for (Map.Entry<String, Settings> block : all.entrySet()) {
+      String name = block.getKey();
       try {
-        resolvers.add(resolver(name, all.at(name)));
+        resolvers.add(resolver(name, block.getValue()));
       } catch (RuntimeException e) {
         LOG.warn(
             "spark.openlineage.dataset.namespaceResolvers.{} is ignored: {}", name, e.getMessage());
@@ -34,12 +38,12 @@ public final class Namespaces {
   }
 
   private static DatasetNamespaceResolver resolver(String name, Settings settings) {
-    String type = settings.text("type").orElse("");
-    String schema = settings.text("schema").orElse(null);
+    String type = settings.get(Keys.Resolver.TYPE).orElse("");
+    String schema = settings.get(Keys.Resolver.SCHEMA).orElse(null);
     switch (type.toLowerCase(Locale.ROOT)) {
       case "hostlist":
         return new HostListNamespaceResolver(
-            name, new HostListNamespaceResolverConfig(settings.list("hosts"), schema));
+            name, new HostListNamespaceResolverConfig(settings.get(Keys.Resolver.HOSTS), schema));
       case "pattern":
         return new PatternNamespaceResolver(
             name, new PatternNamespaceResolverConfig(required(settings, "regex"), schema));
@@ -62,7 +66,7 @@ public final class Namespaces {
   }
 
   String resolve(String namespace) {
-    String bare = withoutCredentials(namespace);
+    String bare = Redactor.withoutCredentials(namespace);
     for (DatasetNamespaceResolver resolver : resolvers) {
       String resolved = resolver.resolve(bare);
       if (!resolved.equals(bare)) {
@@ -70,16 +74,6 @@ public final class Namespaces {
       }
     }
     return portable(bare);
-  }
-
-  /** Drops {@code user:password@}, but not Azure's {@code container@}. */
-  private static String withoutCredentials(String namespace) {
-    int start = namespace.indexOf("://") + 3;
-    int at = namespace.lastIndexOf('@');
-    int colon = namespace.indexOf(':', start);
-    return start > 2 && colon > 0 && colon < at
-        ? namespace.substring(0, start) + namespace.substring(at + 1)
-        : namespace;
   }
 
   /** Replaces the characters that Marquez refuses. A list of hosts stays a list. */

@@ -1,8 +1,9 @@
 package io.emberline.agent.internal.naming;
 
 import io.emberline.agent.internal.guard.Guard;
-import io.emberline.transports.plugins.Plugins;
-import io.emberline.transports.settings.Settings;
+import io.emberline.settings.internal.Keys;
+import io.emberline.settings.internal.Settings;
+import io.emberline.transports.internal.plugins.Plugins;
 import io.openlineage.client.dataset.partition.trimmer.DatasetNameTrimmer;
 import io.openlineage.client.dataset.partition.trimmer.DateTrimmer;
 import io.openlineage.client.dataset.partition.trimmer.KeyValueTrimmer;
@@ -27,10 +28,10 @@ final class Trimmers {
 
   Trimmers(Settings settings) {
     // By simple name, since the jar relocates the classes.
-    for (String name : settings.list("dataset.disabledTrimmers")) {
+    for (String name : settings.get(Keys.DISABLED_TRIMMERS)) {
       disabled.add(name.substring(name.lastIndexOf('.') + 1));
     }
-    for (String name : settings.list("dataset.extraTrimmers")) {
+    for (String name : settings.get(Keys.EXTRA_TRIMMERS)) {
       try {
         extra.add(Plugins.instantiate(name, DatasetNameTrimmer.class));
       } catch (RuntimeException | LinkageError e) {

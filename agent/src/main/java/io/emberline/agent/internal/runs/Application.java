@@ -7,7 +7,8 @@ import io.emberline.agent.internal.naming.Namespaces;
 import io.emberline.facets.internal.RunEvent;
 import io.emberline.facets.internal.RunRef;
 import io.emberline.facets.internal.StandardFacets;
-import io.emberline.transports.settings.Settings;
+import io.emberline.settings.internal.Keys;
+import io.emberline.settings.internal.Settings;
 import io.openlineage.client.utils.UUIDUtils;
 import java.time.Instant;
 import java.util.HashMap;
@@ -46,13 +47,13 @@ final class Application {
     facets = new ConfiguredFacets(spark, settings);
     options = new RunOptions(settings);
     String name =
-        JobNames.normalize(settings.text("appName").orElseGet(() -> givenName(spark.conf())));
+        JobNames.normalize(settings.get(Keys.APP_NAME).orElseGet(() -> givenName(spark.conf())));
     UUID id =
         settings
-            .text("applicationRunId")
+            .get(Keys.APPLICATION_RUN_ID)
             .map(value -> Parents.runId("applicationRunId", value))
             .orElseGet(() -> newRunId(spark.startTime()));
-    String namespace = Namespaces.portable(settings.text("namespace").orElse("default"));
+    String namespace = Namespaces.portable(settings.get(Keys.NAMESPACE));
     self = RunRef.of(id, namespace, name.isEmpty() ? "unknown" : name);
     Parents parents = Parents.from(settings::text);
     RunRef root = parents == null ? self : parents.root();

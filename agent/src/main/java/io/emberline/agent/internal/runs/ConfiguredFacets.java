@@ -2,10 +2,11 @@ package io.emberline.agent.internal.runs;
 
 import io.emberline.facets.Facet;
 import io.emberline.facets.PlainFacet;
-import io.emberline.facets.internal.Redactor;
 import io.emberline.facets.internal.SchemaUrls;
 import io.emberline.facets.internal.StandardFacets;
-import io.emberline.transports.settings.Settings;
+import io.emberline.settings.internal.Keys;
+import io.emberline.settings.internal.Redactor;
+import io.emberline.settings.internal.Settings;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -17,7 +18,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The facets that come from settings alone, and so are the same on every run. */
 final class ConfiguredFacets {
-  private static final String DEFAULT_PROPERTIES = "spark.master,spark.app.name";
 
   private final List<Facet> runFacets = new ArrayList<>();
   private final List<Facet> jobFacets = new ArrayList<>();
@@ -29,26 +29,25 @@ final class ConfiguredFacets {
     conf = spark.conf();
     applicationDetails = ApplicationDetails.of(spark);
     runFacets.add(StandardFacets.processingEngine(spark.version(), Emitter.VERSION));
-    for (String key :
-        settings.text("capturedProperties").orElse(DEFAULT_PROPERTIES).split("[,;]", -1)) {
+    for (String key : settings.get(Keys.CAPTURED_PROPERTIES).split("[,;]", -1)) {
       captured.add(key.trim());
     }
     Map<String, Object> variables = new LinkedHashMap<>();
-    for (String name : settings.list("facets.custom_environment_variables")) {
+    for (String name : settings.get(Keys.ENVIRONMENT_VARIABLES)) {
       putMasked(variables, name, System.getenv(name));
     }
     if (!variables.isEmpty()) {
       runFacets.add(properties("environment-properties", variables));
     }
-    List<Map<String, Object>> runTags = tags(settings.list("run.tags"));
+    List<Map<String, Object>> runTags = tags(settings.get(Keys.RUN_TAGS));
     if (!runTags.isEmpty()) {
       runFacets.add(StandardFacets.runTags(runTags));
     }
-    List<Map<String, Object>> jobTags = tags(settings.list("job.tags"));
+    List<Map<String, Object>> jobTags = tags(settings.get(Keys.JOB_TAGS));
     if (!jobTags.isEmpty()) {
       jobFacets.add(StandardFacets.jobTags(jobTags));
     }
-    Map<String, String> owners = settings.map("job.owners");
+    Map<String, String> owners = settings.get(Keys.JOB_OWNERS);
     if (!owners.isEmpty()) {
       jobFacets.add(StandardFacets.ownership(owners));
     }

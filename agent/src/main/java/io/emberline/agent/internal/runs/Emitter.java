@@ -1,21 +1,18 @@
 package io.emberline.agent.internal.runs;
 
-import io.emberline.agent.internal.connectors.iceberg.IcebergConnector;
 import io.emberline.agent.internal.spark.Scala;
 import io.emberline.facets.internal.EventWriter;
-import io.emberline.facets.internal.Redactor;
 import io.emberline.facets.internal.RunEvent;
 import io.emberline.facets.internal.RunRef;
-import io.emberline.transports.Envelope;
-import io.emberline.transports.settings.Settings;
+import io.emberline.settings.internal.Keys;
+import io.emberline.settings.internal.Redactor;
+import io.emberline.settings.internal.Settings;
+import io.emberline.transports.internal.event.Envelope;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
-import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
@@ -30,7 +27,6 @@ public final class Emitter {
 
   private static final Logger LOG = LoggerFactory.getLogger(Emitter.class);
   private static final int MAX_WARNINGS = 200;
-  private static final long DEFAULT_MAX_EVENT_BYTES = 900 * 1024;
 
   private final EventWriter writer;
   private final Consumer<Envelope> destination;
@@ -42,12 +38,10 @@ public final class Emitter {
     this.destination = destination;
     writer =
         new EventWriter(
-            settings
-                .text("emberline.producer")
-                .orElse("pkg:maven/io.emberline/emberline-spark@" + VERSION),
+            settings.get(Keys.PRODUCER).orElse("pkg:maven/io.emberline/emberline-spark@" + VERSION),
             disabledFacets(settings),
-            settings.bytes("emberline.event.maxSize", DEFAULT_MAX_EVENT_BYTES));
-    redactor = Redactor.PATTERNS.knowing(settings.secrets()).knowing(secretsOf(conf));
+            settings.get(Keys.EVENT_MAX_SIZE));
+    redactor = settings.redactor().knowingSecretsOf(Scala.options(conf.getAll()));
     String regex =
         conf.get("spark.sql.redaction.string.regex", conf.get("spark.redaction.string.regex", ""));
     sparkRedaction = regex.isEmpty() ? null : Pattern.compile(regex);
@@ -62,32 +56,11 @@ public final class Emitter {
   }
 
   private static Set<String> disabledFacets(Settings settings) {
-    Set<String> disabled = new HashSet<>();
-    for (String key : settings.map("facets").keySet()) {
-      int dot = key.lastIndexOf('.');
-      if (dot > 0
-          && key.substring(dot + 1).equalsIgnoreCase("disabled")
-          && settings.flag("facets." + key, false)) {
-        disabled.add(key.substring(0, dot));
-      }
-    }
-    if (settings.flag(IcebergConnector.REPORTER_DISABLED, false)) {
+    Set<String> disabled = new HashSet<>(settings.get(Keys.DISABLED_FACETS));
+    if (settings.get(Keys.ICEBERG_REPORTER_DISABLED)) {
       disabled.addAll(Set.of("icebergScanReport", "icebergCommitReport"));
     }
     return disabled;
-  }
-
-  /** Only keys that end like a credential: others name classes, files and endpoints. */
-  private static List<String> secretsOf(SparkConf conf) {
-    List<String> secrets = new ArrayList<>();
-    for (Map.Entry<String, String> setting : Scala.options(conf.getAll()).entrySet()) {
-      String key = setting.getKey();
-      String lastWord = key.substring(key.lastIndexOf('.') + 1);
-      if (Redactor.isSecretKey(lastWord) || (lastWord.equals("key") && Redactor.isSecretKey(key))) {
-        secrets.add(setting.getValue());
-      }
-    }
-    return secrets;
   }
 
   /** Cleans free text of credentials: the application's, these, and whatever looks like one. */

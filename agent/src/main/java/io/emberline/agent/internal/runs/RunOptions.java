@@ -1,7 +1,8 @@
 package io.emberline.agent.internal.runs;
 
 import io.emberline.agent.internal.columns.ColumnOptions;
-import io.emberline.transports.settings.Settings;
+import io.emberline.settings.internal.Keys;
+import io.emberline.settings.internal.Settings;
 import java.time.Duration;
 import java.util.List;
 
@@ -18,14 +19,14 @@ final class RunOptions {
   private final List<String> deniedNodes;
 
   RunOptions(Settings settings) {
-    reportsReadOnly = settings.flag("emberline.readOnlyRuns", true);
-    reportsRddJobs = !settings.flag("filter.rddEventsDisabled", false);
-    appendsDatasetName = settings.flag("jobName.appendDatasetName", true);
-    streamingInterval = settings.duration("emberline.streaming.interval", Duration.ofSeconds(60));
+    reportsReadOnly = settings.get(Keys.READ_ONLY_RUNS);
+    reportsRddJobs = !settings.get(Keys.RDD_EVENTS_DISABLED);
+    appendsDatasetName = settings.get(Keys.APPEND_DATASET_NAME);
+    streamingInterval = settings.get(Keys.STREAMING_INTERVAL);
     columns = ColumnOptions.from(settings);
-    tracesColumns = !settings.flag("facets.columnLineage.disabled", false);
-    allowedNodes = settings.list("filter.allowedSparkNodes");
-    deniedNodes = settings.list("filter.deniedSparkNodes");
+    tracesColumns = !settings.get(Keys.DISABLED_FACETS).contains("columnLineage");
+    allowedNodes = settings.get(Keys.ALLOWED_NODES);
+    deniedNodes = settings.get(Keys.DENIED_NODES);
   }
 
   /** An allowed node gets a run whatever else would silence it. */

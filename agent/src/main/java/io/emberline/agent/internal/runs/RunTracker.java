@@ -5,7 +5,7 @@ import io.emberline.agent.internal.bus.SessionSettings;
 import io.emberline.agent.internal.connectors.Catalogue;
 import io.emberline.agent.internal.connectors.LoneCommit;
 import io.emberline.facets.Volume;
-import io.emberline.transports.settings.Settings;
+import io.emberline.settings.internal.Settings;
 import java.time.Instant;
 import java.util.Objects;
 import org.apache.spark.SparkContext;

@@ -7,7 +7,7 @@ import io.emberline.facets.ColumnLineage;
 import io.emberline.facets.ColumnSource;
 import io.emberline.facets.ColumnSource.Kind;
 import io.emberline.facets.DatasetName;
-import io.emberline.transports.settings.Settings;
+import io.emberline.settings.internal.Settings;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -2,7 +2,7 @@ package io.emberline.agent.internal.naming;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.emberline.transports.settings.Settings;
+import io.emberline.settings.internal.Settings;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 

@@ -3,7 +3,7 @@ package io.emberline.agent.internal.origin;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.emberline.facets.PlainFacet;
-import io.emberline.facets.internal.Redactor;
+import io.emberline.settings.internal.Redactor;
 import java.util.Map;
 import java.util.Properties;
 import org.junit.jupiter.api.Test;

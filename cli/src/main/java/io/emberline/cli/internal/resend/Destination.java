@@ -1,7 +1,7 @@
 package io.emberline.cli.internal.resend;
 
 import io.emberline.cli.internal.exit.Failure;
-import io.emberline.transports.settings.Settings;
+import io.emberline.settings.internal.Settings;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;

@@ -3,7 +3,7 @@ package io.emberline.cli.internal.resend;
 import io.emberline.cli.internal.text.Line;
 import io.emberline.cli.internal.text.Style;
 import io.emberline.cli.internal.text.Units;
-import io.emberline.transports.Resend;
+import io.emberline.transports.internal.Resend;
 import java.util.ArrayList;
 import java.util.List;
 

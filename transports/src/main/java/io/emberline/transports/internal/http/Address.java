@@ -2,8 +2,8 @@ package io.emberline.transports.internal.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.emberline.settings.internal.Settings;
 import io.emberline.transports.internal.outlet.BadSetting;
-import io.emberline.transports.settings.Settings;
 import java.net.MalformedURLException;
 import java.net.URL;
 import java.net.URLEncoder;

@@ -3,9 +3,10 @@ package io.emberline.transports.internal.http;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import io.emberline.settings.internal.Settings;
+import io.emberline.settings.internal.TransportKeys.Http;
 import io.emberline.transports.internal.outlet.BadSetting;
 import io.emberline.transports.internal.outlet.Daemons;
-import io.emberline.transports.settings.Settings;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -64,12 +65,14 @@ final class Client {
       new ScheduledThreadPoolExecutor(1, work -> Daemons.create("http-watchdog", work));
 
   Client(Settings transport) {
-    Duration legacy = transport.duration("timeout", Duration.ofMillis(DEFAULT_TIMEOUT_MILLIS));
+    Duration legacy = transport.get(Http.TIMEOUT);
     int given =
-        transport.number("timeoutInMillis", (int) Math.min(legacy.toMillis(), Integer.MAX_VALUE));
+        transport.text("timeoutInMillis").isPresent()
+            ? transport.get(Http.TIMEOUT_IN_MILLIS)
+            : (int) Math.min(legacy.toMillis(), Integer.MAX_VALUE);
     timeoutMillis = given > 0 ? given : DEFAULT_TIMEOUT_MILLIS;
     tls = ClientCertificate.sockets(transport.at("sslContext"));
-    proxy = proxy(transport.at("proxy"));
+    proxy = proxy(transport);
     String hosts = transport.text("proxy.nonProxyHosts").orElse("").replace(" ", "");
     String quoted =
         "\\Q" + hosts.replace("*", "\\E.*\\Q").replaceAll("[|,;]", "\\\\E|\\\\Q") + "\\E";
@@ -77,12 +80,13 @@ final class Client {
     watchdog.setRemoveOnCancelPolicy(true);
   }
 
-  private static @Nullable Proxy proxy(Settings proxy) {
+  private static @Nullable Proxy proxy(Settings transport) {
+    Settings proxy = transport.at("proxy");
     if (proxy.names().isEmpty()) {
       return null;
     }
     String host = BadSetting.require(proxy, "host", "a host name");
-    int port = proxy.number("port", 80);
+    int port = transport.get(Http.PROXY_PORT);
     if (port < 1 || port > 65_535) {
       throw new BadSetting(proxy, "port", "a port from 1 to 65535");
     }

@@ -2,9 +2,9 @@ package io.emberline.transports.internal.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.emberline.settings.internal.Settings;
 import io.emberline.transports.internal.outlet.BadSetting;
-import io.emberline.transports.plugins.Plugins;
-import io.emberline.transports.settings.Settings;
+import io.emberline.transports.internal.plugins.Plugins;
 import io.openlineage.client.transports.TokenProvider;
 import java.io.IOException;
 import java.net.URLDecoder;

@@ -1,12 +1,13 @@
 package io.emberline.transports.internal.http;
 
-import io.emberline.transports.Envelope;
+import io.emberline.settings.internal.Settings;
+import io.emberline.settings.internal.TransportKeys;
+import io.emberline.transports.internal.event.Envelope;
 import io.emberline.transports.internal.outlet.BadSetting;
 import io.emberline.transports.internal.outlet.Daemons;
 import io.emberline.transports.internal.send.Outcome;
 import io.emberline.transports.internal.send.Outcome.Kind;
 import io.emberline.transports.internal.send.Sender;
-import io.emberline.transports.settings.Settings;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -50,7 +51,7 @@ public final class HttpSender implements Sender {
   public HttpSender(Settings transport) {
     this.transport = transport;
     url = Address.forEvents(transport);
-    gzip = transport.choice("compression", "none", List.of("gzip", "none")).equals("gzip");
+    gzip = transport.get(TransportKeys.Http.COMPRESSION) == TransportKeys.Compression.GZIP;
     transport.map("headers").forEach(this::addHeader);
     headers.put("Accept", "application/json");
     headers.put("Content-Type", "application/json; charset=UTF-8");
@@ -162,8 +163,9 @@ public final class HttpSender implements Sender {
   private String mask(String text, Map<String, String> all) {
     String token = all.getOrDefault("Authorization", "").replaceFirst("^\\w+\\s+", "");
     String masked = token.isEmpty() ? text : text.replace(token, "***");
-    return transport.redact(
-        url.getQuery() == null ? masked : masked.replace(url.getQuery(), "***"));
+    return transport
+        .redactor()
+        .mask(url.getQuery() == null ? masked : masked.replace(url.getQuery(), "***"));
   }
 
   private static Duration delay(@Nullable String retryAfter) {

@@ -5,8 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.MissingNode;
+import io.emberline.settings.internal.Settings;
+import io.emberline.settings.internal.TransportKeys;
 import io.emberline.transports.internal.outlet.BadSetting;
-import io.emberline.transports.settings.Settings;
 import java.io.IOException;
 import java.net.URL;
 import java.time.Instant;
@@ -44,7 +45,7 @@ final class TokenExchange implements Credentials {
     List<String> fields = auth.list("tokenFields");
     tokenFields = fields.isEmpty() ? List.of("token", "access_token") : fields;
     expiresInField = auth.text("expiresInField").orElse("expires_in");
-    bufferSeconds = auth.number("tokenRefreshBuffer", 120);
+    bufferSeconds = auth.get(TransportKeys.Token.REFRESH_BUFFER);
     headers.put("Content-Type", "application/x-www-form-urlencoded");
     headers.put("Accept", "application/json");
   }
@@ -64,9 +65,9 @@ final class TokenExchange implements Credentials {
     String secret = BadSetting.require(auth, "clientSecret", "a client secret");
     exchange.form.put("grant_type", "client_credentials");
     auth.text("scope").ifPresent(scope -> exchange.form.put("scope", scope));
-    String basic = "client_secret_basic";
-    if (auth.choice("clientAuthMethod", basic, List.of(basic, "client_secret_post"))
-        .equals(basic)) {
+
+    if (auth.get(TransportKeys.OAuth2.CLIENT_AUTH_METHOD)
+        == TransportKeys.ClientAuthMethod.CLIENT_SECRET_BASIC) {
       exchange.headers.put(
           "Authorization", Credentials.basic(Address.encode(id) + ":" + Address.encode(secret)));
     } else {

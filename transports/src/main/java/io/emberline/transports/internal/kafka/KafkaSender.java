@@ -2,13 +2,13 @@ package io.emberline.transports.internal.kafka;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.emberline.transports.Envelope;
+import io.emberline.settings.internal.Settings;
+import io.emberline.transports.internal.event.Envelope;
 import io.emberline.transports.internal.outlet.BadSetting;
+import io.emberline.transports.internal.plugins.Plugins;
 import io.emberline.transports.internal.send.Outcome;
 import io.emberline.transports.internal.send.Outcome.Kind;
 import io.emberline.transports.internal.send.Sender;
-import io.emberline.transports.plugins.Plugins;
-import io.emberline.transports.settings.Settings;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

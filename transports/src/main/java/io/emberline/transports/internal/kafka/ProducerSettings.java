@@ -1,6 +1,6 @@
 package io.emberline.transports.internal.kafka;
 
-import io.emberline.transports.settings.Settings;
+import io.emberline.settings.internal.Settings;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
@@ -26,8 +26,11 @@ final class ProducerSettings {
     // The client rejects idempotence beside settings that rule it out.
     boolean possible =
         String.valueOf(config.get("acks")).matches("(?i)all|-1")
-            && properties.number("retries", 1) > 0
-            && properties.number("max.in.flight.requests.per.connection", 1) <= 5;
+            && !"0".equals(config.get("retries"))
+            && properties
+                .text("max.in.flight.requests.per.connection")
+                .orElse("1")
+                .matches("[1-5]");
     config.putIfAbsent("enable.idempotence", String.valueOf(possible));
     if (!Boolean.parseBoolean(String.valueOf(config.get("enable.idempotence")))) {
       config.putIfAbsent("max.in.flight.requests.per.connection", "1");

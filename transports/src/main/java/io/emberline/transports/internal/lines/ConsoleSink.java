@@ -2,13 +2,15 @@ package io.emberline.transports.internal.lines;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.emberline.transports.Envelope;
+import io.emberline.settings.internal.Keys;
+import io.emberline.settings.internal.Settings;
+import io.emberline.transports.internal.event.Envelope;
 import io.emberline.transports.internal.outlet.Ledger;
 import io.emberline.transports.internal.outlet.Sink;
-import io.emberline.transports.settings.Settings;
 import java.io.PrintStream;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
 import org.slf4j.LoggerFactory;
 
 /** Prints each event as one line, in one write so that other output cannot split it. */
@@ -21,8 +23,7 @@ public final class ConsoleSink implements Sink {
   private final Ledger ledger;
 
   public ConsoleSink(Settings settings, Ledger ledger) {
-    this.stream =
-        settings.choice("emberline.console", "stdout", List.of("stdout", "stderr", "log"));
+    this.stream = settings.get(Keys.CONSOLE).name().toLowerCase(Locale.ROOT);
     this.ledger = ledger;
   }
 

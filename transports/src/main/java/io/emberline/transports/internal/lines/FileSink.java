@@ -1,10 +1,10 @@
 package io.emberline.transports.internal.lines;
 
-import io.emberline.transports.Envelope;
+import io.emberline.settings.internal.Settings;
+import io.emberline.transports.internal.event.Envelope;
 import io.emberline.transports.internal.outlet.BadSetting;
 import io.emberline.transports.internal.outlet.Ledger;
 import io.emberline.transports.internal.outlet.Sink;
-import io.emberline.transports.settings.Settings;
 import java.io.File;
 import java.io.FileOutputStream;
 import java.io.IOException;

@@ -1,12 +1,12 @@
 package io.emberline.transports.internal.model;
 
-import io.emberline.transports.Envelope;
+import io.emberline.settings.internal.Settings;
+import io.emberline.transports.internal.event.Deadline;
+import io.emberline.transports.internal.event.Envelope;
 import io.emberline.transports.internal.outlet.BadSetting;
-import io.emberline.transports.internal.outlet.Deadline;
 import io.emberline.transports.internal.outlet.Ledger;
 import io.emberline.transports.internal.outlet.Sink;
-import io.emberline.transports.plugins.Plugins;
-import io.emberline.transports.settings.Settings;
+import io.emberline.transports.internal.plugins.Plugins;
 import io.openlineage.client.OpenLineage;
 import io.openlineage.client.transports.EventTransformer;
 import java.util.ArrayList;

@@ -1,6 +1,6 @@
 package io.emberline.transports.internal.outlet;
 
-import io.emberline.transports.settings.Settings;
+import io.emberline.settings.internal.Settings;
 
 /** Says that a destination cannot be set up, in words that are fit for the log. */
 public final class BadSetting extends IllegalArgumentException {

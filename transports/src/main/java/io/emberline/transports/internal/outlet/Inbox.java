@@ -1,6 +1,6 @@
 package io.emberline.transports.internal.outlet;
 
-import io.emberline.transports.Envelope;
+import io.emberline.transports.internal.event.Envelope;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;

@@ -1,8 +1,7 @@
 package io.emberline.transports.internal.outlet;
 
-import io.emberline.transports.Counters;
-import io.emberline.transports.Delivery;
-import io.emberline.transports.settings.Settings;
+import io.emberline.settings.internal.Settings;
+import io.emberline.transports.internal.event.Counters;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
@@ -12,7 +11,7 @@ import org.slf4j.LoggerFactory;
 
 /** Counts what became of events, and is the one way to the log, which it keeps free of secrets. */
 public final class Ledger implements Counters {
-  private static final Logger LOG = LoggerFactory.getLogger(Delivery.class);
+  private static final Logger LOG = LoggerFactory.getLogger("io.emberline.transports.Delivery");
   private static final long QUIET_NANOS = TimeUnit.MINUTES.toNanos(1);
 
   private final Settings settings;
@@ -59,7 +58,7 @@ public final class Ledger implements Counters {
   }
 
   public void warn(String message) {
-    LOG.warn("{}", settings.redact(message));
+    LOG.warn("{}", settings.redactor().mask(message));
   }
 
   /** Says why a destination cannot be set up. */
@@ -69,7 +68,7 @@ public final class Ledger implements Counters {
   }
 
   public void inform(String message) {
-    LOG.info("{}", settings.redact(message));
+    LOG.info("{}", settings.redactor().mask(message));
   }
 
   private boolean isDue(String topic) {

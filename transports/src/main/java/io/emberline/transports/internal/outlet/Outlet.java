@@ -1,6 +1,7 @@
 package io.emberline.transports.internal.outlet;
 
-import io.emberline.transports.Envelope;
+import io.emberline.transports.internal.event.Deadline;
+import io.emberline.transports.internal.event.Envelope;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -11,7 +12,7 @@ public final class Outlet {
   /** The most memory that the events waiting for one destination may take. */
   public static final long MEMORY_BYTES = 32L << 20;
 
-  /** Time past the deadline, to put on disk what could not be sent. */
+  /** The least time to put on disk what could not be sent, however near the deadline is. */
   private static final Duration GRACE = Duration.ofSeconds(1);
 
   private final String destination;
@@ -33,14 +34,15 @@ public final class Outlet {
     return outlet;
   }
 
-  /** Lets all outlets finish side by side, and waits for them until just after the deadline. */
+  /** Lets all outlets finish side by side, and waits for them until the deadline. */
   public static void closeAll(List<Outlet> outlets, Deadline deadline) {
+    Deadline written = deadline.atLeast(GRACE);
     for (Outlet outlet : outlets) {
       outlet.deadline = deadline;
       outlet.inbox.close();
     }
     for (Outlet outlet : outlets) {
-      deadline.plus(GRACE).join(outlet.thread);
+      written.join(outlet.thread);
       int stuck = outlet.inbox.clear() + outlet.beingWritten.getAndSet(0);
       if (stuck > 0) {
         outlet.ledger.drop(stuck, outlet.destination + " was still blocked at exit");

@@ -1,6 +1,7 @@
 package io.emberline.transports.internal.outlet;
 
-import io.emberline.transports.Envelope;
+import io.emberline.transports.internal.event.Deadline;
+import io.emberline.transports.internal.event.Envelope;
 import java.util.List;
 
 /** Takes a destination's events in order, on one thread, and accounts for each in the ledger. */

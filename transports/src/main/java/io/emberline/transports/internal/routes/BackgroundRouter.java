@@ -1,8 +1,10 @@
 package io.emberline.transports.internal.routes;
 
-import io.emberline.transports.Envelope;
+import io.emberline.settings.internal.Keys;
+import io.emberline.settings.internal.Settings;
+import io.emberline.transports.internal.event.Deadline;
+import io.emberline.transports.internal.event.Envelope;
 import io.emberline.transports.internal.model.TransformingSink;
-import io.emberline.transports.internal.outlet.Deadline;
 import io.emberline.transports.internal.outlet.Ledger;
 import io.emberline.transports.internal.outlet.Outlet;
 import io.emberline.transports.internal.outlet.Sink;
@@ -11,14 +13,12 @@ import io.emberline.transports.internal.send.Sender;
 import io.emberline.transports.internal.send.SpoolingSink;
 import io.emberline.transports.internal.spool.Backlog;
 import io.emberline.transports.internal.spool.Spool;
-import io.emberline.transports.settings.Settings;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
 
 /** Routes for a running job: each has its own queue, and the console stands in for a bad one. */
 public final class BackgroundRouter extends Router {
-  private static final long DEFAULT_SPOOL_BYTES = 256L << 20;
 
   public BackgroundRouter(Settings settings, Ledger ledger) {
     super(settings, ledger);
@@ -57,7 +57,7 @@ public final class BackgroundRouter extends Router {
 
   @Override
   Sink remote(String destination, String identity, Supplier<Sender> opener) {
-    long maxBytes = settings.bytes("emberline.spool.maxSize", DEFAULT_SPOOL_BYTES);
+    long maxBytes = settings.get(Keys.SPOOL_MAX_SIZE);
     Backlog backlog = new Backlog(new Spool(Spool.directory(settings)), identity, maxBytes, ledger);
     Outcome closed = Outcome.of(Outcome.Kind.MISCONFIGURED, "the console is closed");
     Sender printer = events -> List.of(console.print(events.get(0)) ? Outcome.ACCEPTED : closed);

@@ -1,5 +1,6 @@
 package io.emberline.transports.internal.routes;
 
+import io.emberline.settings.internal.Settings;
 import io.emberline.transports.internal.http.HttpSender;
 import io.emberline.transports.internal.kafka.KafkaSender;
 import io.emberline.transports.internal.lines.ConsoleSink;
@@ -9,7 +10,6 @@ import io.emberline.transports.internal.outlet.BadSetting;
 import io.emberline.transports.internal.outlet.Ledger;
 import io.emberline.transports.internal.outlet.Sink;
 import io.emberline.transports.internal.send.Sender;
-import io.emberline.transports.settings.Settings;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;

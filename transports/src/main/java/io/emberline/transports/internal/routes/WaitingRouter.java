@@ -1,14 +1,14 @@
 package io.emberline.transports.internal.routes;
 
-import io.emberline.transports.Envelope;
+import io.emberline.settings.internal.Settings;
+import io.emberline.transports.internal.event.Deadline;
+import io.emberline.transports.internal.event.Envelope;
 import io.emberline.transports.internal.model.TransformingSink;
 import io.emberline.transports.internal.outlet.BadSetting;
-import io.emberline.transports.internal.outlet.Deadline;
 import io.emberline.transports.internal.outlet.Ledger;
 import io.emberline.transports.internal.outlet.Sink;
 import io.emberline.transports.internal.send.Sender;
 import io.emberline.transports.internal.send.WaitingSink;
-import io.emberline.transports.settings.Settings;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -100,6 +100,6 @@ public final class WaitingRouter extends Router {
   }
 
   private BadSetting complaint(Throwable problem) {
-    return new BadSetting(settings.redact(BadSetting.explain(problem)));
+    return new BadSetting(settings.redactor().mask(BadSetting.explain(problem)));
   }
 }

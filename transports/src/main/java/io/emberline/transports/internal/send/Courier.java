@@ -1,6 +1,6 @@
 package io.emberline.transports.internal.send;
 
-import io.emberline.transports.Envelope;
+import io.emberline.transports.internal.event.Envelope;
 import io.emberline.transports.internal.outlet.BadSetting;
 import io.emberline.transports.internal.outlet.Ledger;
 import io.emberline.transports.internal.send.Outcome.Kind;

@@ -1,6 +1,6 @@
 package io.emberline.transports.internal.send;
 
-import io.emberline.transports.Envelope;
+import io.emberline.transports.internal.event.Envelope;
 import java.util.List;
 
 /** Makes one attempt at a few events and waits for the answers. Used by one thread. */

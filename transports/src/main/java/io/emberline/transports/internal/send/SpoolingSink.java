@@ -1,9 +1,9 @@
 package io.emberline.transports.internal.send;
 
-import io.emberline.transports.Envelope;
+import io.emberline.transports.internal.event.Deadline;
+import io.emberline.transports.internal.event.Envelope;
 import io.emberline.transports.internal.outlet.BadSetting;
 import io.emberline.transports.internal.outlet.Daemons;
-import io.emberline.transports.internal.outlet.Deadline;
 import io.emberline.transports.internal.outlet.Ledger;
 import io.emberline.transports.internal.outlet.Sink;
 import io.emberline.transports.internal.spool.Backlog;
@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 /** Writes events to the spool, from which a thread of its own sends them. */
 public final class SpoolingSink implements Sink {
   private static final Duration ADOPTION_INTERVAL = Duration.ofMinutes(1);
-  private static final Duration TIME_TO_STOP = Duration.ofMillis(300);
+  private static final Duration TIME_TO_STOP = Duration.ofMillis(150);
 
   private final String destination;
   private final Backlog backlog;
@@ -64,7 +64,8 @@ public final class SpoolingSink implements Sink {
   public void close(Deadline deadline) {
     closing = true;
     wake();
-    if (!deadline.join(thread)) {
+    // Sending ends early enough to let go of the spool in time.
+    if (!deadline.plus(TIME_TO_STOP.multipliedBy(-2)).join(thread)) {
       stopped = true;
       thread.interrupt();
       Deadline.after(TIME_TO_STOP).join(thread);

@@ -1,7 +1,7 @@
 package io.emberline.transports.internal.send;
 
-import io.emberline.transports.Envelope;
-import io.emberline.transports.internal.outlet.Deadline;
+import io.emberline.transports.internal.event.Deadline;
+import io.emberline.transports.internal.event.Envelope;
 import io.emberline.transports.internal.outlet.Ledger;
 import io.emberline.transports.internal.outlet.Sink;
 import io.emberline.transports.internal.spool.Batch;

@@ -1,6 +1,6 @@
 package io.emberline.transports.internal.spool;
 
-import io.emberline.transports.Envelope;
+import io.emberline.transports.internal.event.Envelope;
 import io.emberline.transports.internal.outlet.Ledger;
 import io.emberline.transports.internal.outlet.Outlet;
 import java.io.IOException;

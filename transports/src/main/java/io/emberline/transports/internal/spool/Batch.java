@@ -1,6 +1,6 @@
 package io.emberline.transports.internal.spool;
 
-import io.emberline.transports.Envelope;
+import io.emberline.transports.internal.event.Envelope;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;

@@ -2,7 +2,7 @@ package io.emberline.transports.internal.spool;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.emberline.transports.Envelope;
+import io.emberline.transports.internal.event.Envelope;
 import java.io.IOException;
 import java.net.URLDecoder;
 import java.net.URLEncoder;

@@ -3,9 +3,9 @@ package io.emberline.transports.internal.spool;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
-import io.emberline.transports.Envelope;
+import io.emberline.settings.internal.Settings;
+import io.emberline.transports.internal.event.Envelope;
 import io.emberline.transports.internal.outlet.Ledger;
-import io.emberline.transports.settings.Settings;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;

@@ -8,7 +8,7 @@ import static io.emberline.transports.testing.Samples.text;
 import static io.emberline.transports.testing.Samples.texts;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.emberline.transports.Envelope;
+import io.emberline.transports.internal.event.Envelope;
 import io.emberline.transports.internal.outlet.Ledger;
 import io.emberline.transports.internal.send.Outcome.Kind;
 import io.emberline.transports.internal.spool.Backlog;

@@ -14,7 +14,7 @@ import io.emberline.agent.spi.DatasetResolver;
 import io.emberline.agent.spi.Endpoint;
 import io.emberline.agent.spi.ResolvedDataset;
 import io.emberline.facets.Dataset;
-import io.emberline.transports.plugins.Plugins;
+import io.emberline.transports.internal.plugins.Plugins;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Iterator;

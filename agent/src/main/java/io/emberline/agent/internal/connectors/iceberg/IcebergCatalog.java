@@ -6,8 +6,8 @@ import io.emberline.agent.internal.connectors.V2Table;
 import io.emberline.agent.internal.naming.Metastore;
 import io.emberline.facets.DatasetName;
 import io.emberline.facets.Facet;
-import io.emberline.facets.internal.Redactor;
 import io.emberline.facets.internal.StandardFacets;
+import io.emberline.settings.internal.Redactor;
 import java.net.URI;
 import java.util.List;
 import java.util.Locale;
@@ -82,7 +82,9 @@ final class IcebergCatalog {
             : context.names().symlink(new org.apache.hadoop.fs.Path(warehouse).toUri(), table);
       case "rest":
       case "nessie":
-        return uri == null ? null : context.names().symlink(withoutCredentials(uri), table);
+        return uri == null
+            ? null
+            : context.names().symlink(Redactor.withoutCredentials(uri), table);
       case "glue":
         String arn = context.metastore().glueArn(setting("glue.id"));
         return arn == null
@@ -92,10 +94,6 @@ final class IcebergCatalog {
         URI metastore = uri != null ? Metastore.hiveUri(uri) : context.metastore().hiveUri();
         return metastore == null ? null : context.names().symlink(metastore, table);
     }
-  }
-
-  private static String withoutCredentials(String uri) {
-    return uri.replaceFirst("//[^/]*@", "//").replaceFirst("\\?.*", "");
   }
 
   private @Nullable String setting(String key) {

@@ -27,7 +27,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Iceberg tables in any catalog or by path, with their snapshots and reports. */
 public final class IcebergConnector implements Connector {
-  public static final String REPORTER_DISABLED = "vendors.iceberg.metricsReporterDisabled";
 
   private static final Member TABLE = Member.method("table");
   private static final Member ORIGINAL_TABLE = Member.method("originalTable");

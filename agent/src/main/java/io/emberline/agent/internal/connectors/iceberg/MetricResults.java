@@ -2,7 +2,7 @@ package io.emberline.agent.internal.connectors.iceberg;
 
 import io.emberline.agent.internal.spark.Member;
 import io.emberline.agent.internal.spark.Scala;
-import io.emberline.facets.internal.Redactor;
+import io.emberline.settings.internal.Redactor;
 import java.time.Duration;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

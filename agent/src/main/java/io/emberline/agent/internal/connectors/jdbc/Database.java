@@ -4,7 +4,7 @@ import io.emberline.agent.internal.connectors.Context;
 import io.emberline.agent.internal.naming.DatasetNames;
 import io.emberline.facets.Dataset;
 import io.emberline.facets.DatasetName;
-import io.emberline.facets.internal.Redactor;
+import io.emberline.settings.internal.Redactor;
 import io.openlineage.client.utils.DatasetIdentifier;
 import io.openlineage.client.utils.jdbc.JdbcDatasetUtils;
 import java.util.ArrayList;

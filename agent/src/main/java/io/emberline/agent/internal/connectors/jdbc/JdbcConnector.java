@@ -14,6 +14,7 @@ import io.emberline.agent.internal.spark.Scala;
 import io.emberline.facets.Dataset;
 import io.emberline.facets.Lifecycle;
 import io.emberline.facets.internal.StandardFacets;
+import io.emberline.settings.internal.Redactor;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
@@ -158,7 +159,13 @@ public final class JdbcConnector implements Connector {
     CatalogPlugin catalog = table.catalog();
     if (catalog != null) {
       dataset.facets(
-          List.of(StandardFacets.catalog("jdbc", "jdbc", catalog.name(), database.url.bare, null)));
+          List.of(
+              StandardFacets.catalog(
+                  "jdbc",
+                  "jdbc",
+                  catalog.name(),
+                  Redactor.PATTERNS.mask(database.url.bare),
+                  null)));
     }
     return List.of(dataset.build());
   }

@@ -1,6 +1,6 @@
 package io.emberline.agent.internal.connectors.jdbc;
 
-import io.emberline.facets.internal.Redactor;
+import io.emberline.settings.internal.Redactor;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;

@@ -2,7 +2,7 @@ package io.emberline.agent.internal.connectors.rdd;
 
 import io.emberline.agent.internal.naming.JobNames;
 import io.emberline.agent.internal.spark.Rdds;
-import io.emberline.facets.internal.Redactor;
+import io.emberline.settings.internal.Redactor;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;

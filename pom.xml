@@ -18,6 +18,7 @@
 
   <modules>
     <module>facets</module>
+    <module>runs</module>
     <module>settings</module>
     <module>transports</module>
     <module>agent</module>
@@ -54,6 +55,11 @@
       <dependency>
         <groupId>io.emberline</groupId>
         <artifactId>emberline-settings</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.emberline</groupId>
+        <artifactId>emberline-runs</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

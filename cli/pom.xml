@@ -14,6 +14,10 @@
   <dependencies>
     <dependency>
       <groupId>io.emberline</groupId>
+      <artifactId>emberline-runs</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.emberline</groupId>
       <artifactId>emberline-transports</artifactId>
     </dependency>
     <dependency>

@@ -46,20 +46,20 @@ class TailTest {
         .containsExactly(
             "== nightly started 2026-03-01 00:00:00 UTC",
             "",
-            "00:01:16  COMPLETE in 1 min 15 s  nightly.load",
+            "2026-03-01 00:01:16  COMPLETE in 1 min 15 s  write data/totals",
             "  read       1,200,000 rows    5.2 MiB    12 files  /data/orders",
             "  read               1 row           -           -  /data/rates",
             "  wrote              0 rows      512 B     1 file   /data/totals  (overwrite)",
             "  SKEW      stage 3: One task took 60 s.",
             "",
-            "00:01:22  FAIL after 2.0 s  nightly.publish",
+            "2026-03-01 00:01:22  FAIL after 2.0 s  write data/report",
             "  target                  -          -           -  /data/report",
             "  error     No space left",
             "",
             "== nightly FAIL after 1 min 30 s: 2 runs, 1 failed, 1 finding",
             "  STATUS    RUNS        TIME    ROWS IN  ROWS OUT  BYTES OUT  JOB",
-            "  COMPLETE     1  1 min 15 s  1,200,001         0      512 B  load  1 finding",
-            "  FAIL         1       2.0 s          -         -          -  publish");
+            "  COMPLETE     1  1 min 15 s  1,200,001         0      512 B  write data/totals  1 finding",
+            "  FAIL         1       2.0 s          -         -          -  write data/report");
     assertThat(tail.err()).isEmpty();
     assertThat(tail.exitCode()).isZero();
   }
@@ -101,14 +101,14 @@ class TailTest {
   void readsTheLogOfOpenLineageSpark() {
     String out = Invocation.of("tail", "src/test/resources/openlineage-spark.log").out();
 
-    assertThat(out.lines().filter(line -> line.contains("command.ref_bad") && line.contains(":")))
+    assertThat(out.lines().filter(line -> line.contains("write ref/bad") && line.contains(":")))
         .as("FAIL followed by COMPLETE")
         .singleElement()
         .asString()
         .contains("FAIL");
     assertThat(out)
         .containsPattern("wrote +1,250 rows +3.9 KiB +1 file +/data/ref/lake/db/north")
-        .containsPattern("UNFINISHED +nightly_orders.map_partitions")
+        .containsPattern("\\d  UNFINISHED ")
         .contains(": 4 runs, 1 unfinished, 1 failed");
   }
 
@@ -133,7 +133,7 @@ class TailTest {
     String out =
         Invocation.piping(log(action("COMPLETE", "a", 1), action("FAIL", "a", 2)), "tail").out();
 
-    assertThat(out).contains("FAIL  nightly.a  (corrected by a later event)", "1 run, 1 failed");
+    assertThat(out).contains("FAIL  a  (corrected by a later event)", "1 run, 1 failed");
   }
 
   @Test
@@ -157,7 +157,7 @@ class TailTest {
   void countsEveryRunInASummaryOfBoundedLength() {
     StringBuilder many = new StringBuilder();
     for (int i = 0; i < 300; i++) {
-      many.append(log(action("COMPLETE", "job" + i, i).writes("/a", 2)));
+      many.append(log(action("COMPLETE", "job" + i, i).writes("/a" + i, 2)));
     }
 
     assertThat(Invocation.piping(many.toString(), "tail").out())
@@ -230,7 +230,7 @@ class TailTest {
   }
 
   private static void awaitRun(Invocation tail, String name) {
-    await().atMost(Duration.ofMinutes(1)).until(() -> tail.out().contains("nightly." + name));
+    await().atMost(Duration.ofMinutes(1)).until(() -> tail.out().contains("COMPLETE  " + name));
   }
 
   private static String onTerminal(Map<String, String> environment, Object... args) {

@@ -1,9 +1,9 @@
 package io.emberline.cli.internal.compare;
 
-import io.emberline.cli.internal.runs.Total;
-import io.emberline.cli.internal.text.Line;
-import io.emberline.cli.internal.text.Style;
-import io.emberline.cli.internal.text.Units;
+import io.emberline.runs.internal.model.Total;
+import io.emberline.runs.internal.text.Line;
+import io.emberline.runs.internal.text.Style;
+import io.emberline.runs.internal.text.Units;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;

@@ -3,12 +3,13 @@ package io.emberline.cli.internal.compare;
 import com.google.common.collect.Sets;
 import io.emberline.cli.internal.exit.ExitCode;
 import io.emberline.cli.internal.exit.Failure;
-import io.emberline.cli.internal.runs.Detail;
-import io.emberline.cli.internal.runs.History;
-import io.emberline.cli.internal.text.Line;
-import io.emberline.cli.internal.text.Style;
+import io.emberline.cli.internal.input.History;
+import io.emberline.cli.internal.input.Period;
 import io.emberline.cli.internal.text.Terminal;
-import io.emberline.cli.internal.text.Units;
+import io.emberline.runs.internal.model.Retention;
+import io.emberline.runs.internal.text.Line;
+import io.emberline.runs.internal.text.Style;
+import io.emberline.runs.internal.text.Units;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,6 +20,7 @@ import java.util.concurrent.Callable;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -48,6 +50,8 @@ public final class CompareCommand implements Callable<Integer> {
       paramLabel = "REGEX",
       description = "A part of dataset names that may differ, such as a date. May be repeated.")
   private List<Pattern> masks = new ArrayList<>();
+
+  @Mixin private Period period = new Period();
 
   public CompareCommand(Terminal terminal) {
     this.terminal = terminal;
@@ -106,7 +110,7 @@ public final class CompareCommand implements Callable<Integer> {
   }
 
   private Map<String, Output> outputs(Path log) {
-    return Output.of(History.read(List.of(log), Detail.SCHEMAS, terminal), this::masked);
+    return Output.of(History.read(List.of(log), period, Retention.SCHEMAS, terminal), this::masked);
   }
 
   private String masked(String location) {

@@ -1,11 +1,11 @@
 package io.emberline.cli.internal.compare;
 
-import io.emberline.cli.internal.runs.Column;
-import io.emberline.cli.internal.runs.DatasetUse;
-import io.emberline.cli.internal.runs.Run;
-import io.emberline.cli.internal.runs.Status;
-import io.emberline.cli.internal.runs.Total;
-import io.emberline.cli.internal.runs.Volume;
+import io.emberline.facets.Volume;
+import io.emberline.runs.internal.model.Column;
+import io.emberline.runs.internal.model.DatasetUse;
+import io.emberline.runs.internal.model.RunRecord;
+import io.emberline.runs.internal.model.Status;
+import io.emberline.runs.internal.model.Total;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -29,9 +29,9 @@ final class Output {
   private long writes;
 
   /** The outputs of runs that are in order of ending, by location after {@code rename}. */
-  static Map<String, Output> of(List<Run> runs, UnaryOperator<String> rename) {
+  static Map<String, Output> of(List<RunRecord> runs, UnaryOperator<String> rename) {
     Map<String, Output> outputs = new TreeMap<>();
-    for (Run run : runs) {
+    for (RunRecord run : runs) {
       for (DatasetUse use : run.outputs()) {
         outputs
             .computeIfAbsent(rename.apply(use.name().location()), location -> new Output())
@@ -41,7 +41,7 @@ final class Output {
     return outputs;
   }
 
-  private void add(Run run, DatasetUse use) {
+  private void add(RunRecord run, DatasetUse use) {
     boolean measured = !use.volume().equals(Volume.UNMEASURED);
     if (!run.hasCommitted() || (run.status().isBad() && !measured)) {
       lastStatus = run.status();

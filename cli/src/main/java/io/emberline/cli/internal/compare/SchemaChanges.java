@@ -1,6 +1,6 @@
 package io.emberline.cli.internal.compare;
 
-import io.emberline.cli.internal.runs.Column;
+import io.emberline.runs.internal.model.Column;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -103,7 +103,7 @@ final class EventFinder implements Lines {
 
   private void accept(long number, String text, JsonNode json) {
     Optional<String> fault = EventShape.fault(json);
-    Optional<Instant> time = EventShape.time(json);
+    Optional<Instant> time = EventShape.time(json.path("eventTime").asText());
     if (fault.isEmpty() && time.isPresent()) {
       // Outside a string, these three are only white space; inside one they cannot occur.
       String oneLine = text.replace('\n', ' ').replace('\r', ' ').replace('\t', ' ');

@@ -4,7 +4,7 @@ import com.google.common.base.Throwables;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import io.emberline.cli.internal.exit.Failure;
 import io.emberline.cli.internal.text.Terminal;
-import io.emberline.cli.internal.text.Units;
+import io.emberline.runs.internal.text.Units;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -26,14 +26,26 @@ public final class EventReader {
   private static final Path STANDARD_INPUT = Path.of("-");
 
   private final Terminal terminal;
+  private final Period period;
   private final Consumer<Event> consumer;
   private final Fingerprints seen = new Fingerprints();
   private long events;
+  private long chosen;
   private long broken;
 
-  public EventReader(Terminal terminal, Consumer<Event> consumer) {
+  public EventReader(Terminal terminal, Period period, Consumer<Event> consumer) {
     this.terminal = terminal;
-    this.consumer = consumer;
+    this.period = period;
+    Consumer<Event> counting =
+        event -> {
+          chosen++;
+          consumer.accept(event);
+        };
+    this.consumer =
+        period
+            .since()
+            .<Consumer<Event>>map(time -> new SinceFilter(time, counting))
+            .orElse(counting);
   }
 
   /**
@@ -42,11 +54,22 @@ public final class EventReader {
    * @throws Failure if one cannot be read, or if there is no event in any
    */
   public void read(List<Path> paths) {
+    if (period.last().isPresent()) {
+      LastApplications.choose(period.last().getAsInt(), all -> readAll(paths, all), consumer);
+    } else {
+      readAll(paths, consumer);
+    }
+    if (chosen == 0 && period.isLimited()) {
+      throw new Failure(period.nothingLeft());
+    }
+  }
+
+  private void readAll(List<Path> paths, Consumer<Event> next) {
     List<Path> named = paths.isEmpty() ? List.of(STANDARD_INPUT) : paths;
     for (Path file : files(named)) {
       try (InputStream in =
           file.equals(STANDARD_INPUT) ? terminal.input() : Files.newInputStream(file)) {
-        scan(name(file), in);
+        scan(name(file), in, next);
       } catch (IOException e) {
         throw new Failure("cannot read " + name(file), e);
       }
@@ -66,6 +89,9 @@ public final class EventReader {
 
   /** Reads the files as they grow, until the thread is interrupted. */
   public void follow(List<Path> paths) {
+    if (period.last().isPresent()) {
+      throw new Failure("--last needs the end of the input; with --follow, use --since");
+    }
     if (paths.isEmpty() || paths.equals(List.of(STANDARD_INPUT))) {
       read(paths);
       return;
@@ -104,7 +130,7 @@ public final class EventReader {
     }
     while (true) {
       try (InputStream in = new GrowingFile(file)) {
-        scan(name(file), in);
+        scan(name(file), in, consumer);
       } catch (IOException e) {
         throw new Failure("cannot read " + file, e);
       }
@@ -112,7 +138,7 @@ public final class EventReader {
     }
   }
 
-  private void scan(String name, InputStream in) throws IOException {
+  private void scan(String name, InputStream in, Consumer<Event> next) throws IOException {
     Problems problems =
         new Problems() {
           @Override
@@ -126,7 +152,8 @@ public final class EventReader {
             terminal.remark(name + ", line " + line + ": " + LineLimit.MESSAGE);
           }
         };
-    Lines finder = new IndentedJson(new EventFinder(this::accept, problems), problems);
+    Lines finder =
+        new IndentedJson(new EventFinder(event -> accept(event, next), problems), problems);
     Lines steps = new ContainerLines(new Decorations(finder), problems);
     try {
       new LineSplitter(steps, problems).read(Decoding.toUtf8(in));
@@ -139,11 +166,11 @@ public final class EventReader {
     broken++;
   }
 
-  private synchronized void accept(Event event) {
+  private synchronized void accept(Event event, Consumer<Event> next) {
     if (!seen.contains(event.text())) {
       seen.add(event.text());
       events++;
-      consumer.accept(event);
+      next.accept(event);
     }
   }
 

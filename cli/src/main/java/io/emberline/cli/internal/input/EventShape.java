@@ -54,8 +54,8 @@ final class EventShape {
   }
 
   /** Also takes a space for the T, an offset without a colon, and no zone for UTC. */
-  static Optional<Instant> time(JsonNode json) {
-    String text = json.path("eventTime").asText().strip().replace(' ', 'T');
+  static Optional<Instant> time(String given) {
+    String text = given.strip().replace(' ', 'T');
     try {
       TemporalAccessor parsed =
           DateTimeFormatter.ISO_DATE_TIME.parseBest(

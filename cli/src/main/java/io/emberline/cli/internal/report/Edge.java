@@ -1,8 +1,8 @@
 package io.emberline.cli.internal.report;
 
-import io.emberline.cli.internal.runs.Total;
-import io.emberline.cli.internal.runs.Volume;
-import io.emberline.cli.internal.text.Units;
+import io.emberline.facets.Volume;
+import io.emberline.runs.internal.model.Total;
+import io.emberline.runs.internal.text.Units;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -1,8 +1,8 @@
 package io.emberline.cli.internal.report;
 
-import io.emberline.cli.internal.runs.DatasetUse;
-import io.emberline.cli.internal.runs.Name;
-import io.emberline.cli.internal.runs.Run;
+import io.emberline.runs.internal.model.DatasetUse;
+import io.emberline.runs.internal.model.Name;
+import io.emberline.runs.internal.model.RunRecord;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -23,8 +23,8 @@ final class Graph {
   double height;
 
   /** The runs are in order of ending. */
-  Graph(List<Run> runs) {
-    for (Run run : runs) {
+  Graph(List<RunRecord> runs) {
+    for (RunRecord run : runs) {
       if (!run.inputs().isEmpty() || !run.outputs().isEmpty()) {
         add(run);
       }
@@ -44,7 +44,7 @@ final class Graph {
   }
 
   /** The index of the run's job, or -1 if that touched no dataset. */
-  int indexOfJob(Run run) {
+  int indexOfJob(RunRecord run) {
     Node job = jobs.get(run.job());
     return job == null ? -1 : job.index;
   }
@@ -53,7 +53,7 @@ final class Graph {
     return datasets.computeIfAbsent(use.name(), name -> keep(new Node.Dataset(nodes.size(), name)));
   }
 
-  private void add(Run run) {
+  private void add(RunRecord run) {
     Node.Job job = jobs.computeIfAbsent(run.job(), name -> keep(new Node.Job(nodes.size(), name)));
     job.add(run);
     for (DatasetUse input : run.inputs()) {

@@ -2,13 +2,13 @@ package io.emberline.cli.internal.report;
 
 import com.google.common.base.Splitter;
 import com.google.common.collect.Iterables;
-import io.emberline.cli.internal.runs.Column;
-import io.emberline.cli.internal.runs.DatasetUse;
-import io.emberline.cli.internal.runs.Name;
-import io.emberline.cli.internal.runs.Run;
-import io.emberline.cli.internal.runs.Status;
-import io.emberline.cli.internal.runs.Total;
-import io.emberline.cli.internal.text.Units;
+import io.emberline.runs.internal.model.Column;
+import io.emberline.runs.internal.model.DatasetUse;
+import io.emberline.runs.internal.model.Name;
+import io.emberline.runs.internal.model.RunRecord;
+import io.emberline.runs.internal.model.Status;
+import io.emberline.runs.internal.model.Total;
+import io.emberline.runs.internal.text.Units;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -87,7 +87,7 @@ abstract class Node {
       super(index, name);
     }
 
-    void add(Run run) {
+    void add(RunRecord run) {
       action = run.action();
       latest = run.status();
       runs++;

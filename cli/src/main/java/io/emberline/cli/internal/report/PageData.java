@@ -7,11 +7,11 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.util.RawValue;
 import com.google.common.collect.Lists;
-import io.emberline.cli.internal.runs.DatasetUse;
-import io.emberline.cli.internal.runs.Finding;
-import io.emberline.cli.internal.runs.Run;
-import io.emberline.cli.internal.runs.Total;
-import io.emberline.cli.internal.text.Units;
+import io.emberline.runs.internal.model.DatasetUse;
+import io.emberline.runs.internal.model.ReportedFinding;
+import io.emberline.runs.internal.model.RunRecord;
+import io.emberline.runs.internal.model.Total;
+import io.emberline.runs.internal.text.Units;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,10 +21,10 @@ final class PageData {
   private static final int RUNS_PER_CHUNK = 100;
   private static final ObjectMapper JSON = new ObjectMapper();
 
-  private final List<Run> runs;
+  private final List<RunRecord> runs;
   private final Graph graph;
 
-  PageData(List<Run> runs, Graph graph) {
+  PageData(List<RunRecord> runs, Graph graph) {
     this.runs = runs;
     this.graph = graph;
   }
@@ -39,7 +39,7 @@ final class PageData {
     Map<String, Integer> positions = new HashMap<>();
     runs.forEach(run -> positions.put(run.id(), positions.size()));
     ArrayNode list = index.putArray("runs");
-    for (Run run : runs) {
+    for (RunRecord run : runs) {
       ObjectNode json = list.addObject();
       summarise(run, json);
       run.parentId().map(positions::get).ifPresent(parent -> json.put("parent", parent));
@@ -80,7 +80,7 @@ final class PageData {
     edge.route.forEach(coordinate -> route.add(Math.round(coordinate)));
   }
 
-  private void summarise(Run run, ObjectNode json) {
+  private void summarise(RunRecord run, ObjectNode json) {
     json.put("id", run.id()).put("name", run.job().name()).put("action", run.action());
     json.put("status", run.status().name()).put("job", graph.indexOfJob(run));
     if (run.application()) {
@@ -92,19 +92,19 @@ final class PageData {
     json.put("rowsIn", rows(run.inputs()));
     json.put("rowsOut", rows(run.hasCommitted() ? run.outputs() : List.of()));
     ArrayNode findings = json.putArray("findings");
-    for (Finding finding : run.findings()) {
+    for (ReportedFinding finding : run.findings()) {
       ObjectNode entry = findings.addObject();
       entry.put("kind", finding.kind()).put("message", finding.message());
       finding.stageId().ifPresent(stage -> entry.put("stageId", stage));
     }
   }
 
-  private JsonNode details(List<Run> chunk) {
+  private JsonNode details(List<RunRecord> chunk) {
     ArrayNode details = JSON.createArrayNode();
-    for (Run run : chunk) {
+    for (RunRecord run : chunk) {
       ObjectNode json = details.addObject().put("committed", run.hasCommitted());
-      run.error().ifPresent(error -> json.put("error", error));
-      run.cause().ifPresent(cause -> json.put("cause", cause));
+      run.error().ifPresent(error -> json.put("error", error.message()));
+      run.error().flatMap(error -> error.cause()).ifPresent(cause -> json.put("cause", cause));
       run.gaps().forEach(json.putArray("gaps")::add);
       run.facets().forEach((name, facet) -> json.putRawValue(name, new RawValue(facet)));
       ArrayNode inputs = json.putArray("inputs");
@@ -121,7 +121,7 @@ final class PageData {
     use.volume().bytes().ifPresent(bytes -> json.put("bytes", Units.bytes(bytes)));
     use.volume().files().ifPresent(files -> json.put("files", Units.number(files)));
     use.lifecycle().ifPresent(change -> json.put("lifecycle", change));
-    use.rowChanges().ifPresent(changes -> json.put("rowChanges", changes));
+    use.rowChangesInWords().ifPresent(changes -> json.put("rowChanges", changes));
     use.facets()
         .forEach(
             (name, facet) -> {

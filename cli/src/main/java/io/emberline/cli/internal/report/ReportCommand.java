@@ -1,12 +1,13 @@
 package io.emberline.cli.internal.report;
 
 import io.emberline.cli.internal.exit.Failure;
-import io.emberline.cli.internal.runs.Detail;
-import io.emberline.cli.internal.runs.History;
-import io.emberline.cli.internal.runs.Run;
-import io.emberline.cli.internal.text.Line;
+import io.emberline.cli.internal.input.History;
+import io.emberline.cli.internal.input.Period;
 import io.emberline.cli.internal.text.Terminal;
-import io.emberline.cli.internal.text.Units;
+import io.emberline.runs.internal.model.Retention;
+import io.emberline.runs.internal.model.RunRecord;
+import io.emberline.runs.internal.text.Line;
+import io.emberline.runs.internal.text.Units;
 import java.io.BufferedWriter;
 import java.io.IOException;
 import java.io.OutputStreamWriter;
@@ -17,6 +18,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -37,13 +39,15 @@ public final class ReportCommand implements Runnable {
       description = "The file to write. Default: ${DEFAULT-VALUE}.")
   private Path output = Path.of("report.html");
 
+  @Mixin private Period period = new Period();
+
   public ReportCommand(Terminal terminal) {
     this.terminal = terminal;
   }
 
   @Override
   public void run() {
-    List<Run> runs = History.read(files, Detail.EVERYTHING, terminal);
+    List<RunRecord> runs = History.read(files, period, Retention.EVERYTHING, terminal);
     Graph graph = new Graph(runs);
     if (!Layout.arrange(graph)) {
       terminal.remark("the graph is too large to draw whole; the page shows it piece by piece");

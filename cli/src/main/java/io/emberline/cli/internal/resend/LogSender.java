@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.emberline.cli.internal.input.Event;
-import io.emberline.cli.internal.runs.Name;
+import io.emberline.runs.internal.model.Name;
 import io.emberline.settings.internal.Settings;
 import io.emberline.transports.internal.Resend;
 import io.emberline.transports.internal.event.Envelope;

@@ -3,6 +3,7 @@ package io.emberline.cli.internal.resend;
 import io.emberline.cli.internal.exit.ExitCode;
 import io.emberline.cli.internal.exit.Failure;
 import io.emberline.cli.internal.input.EventReader;
+import io.emberline.cli.internal.input.Period;
 import io.emberline.cli.internal.text.Terminal;
 import io.emberline.settings.internal.Settings;
 import io.emberline.transports.internal.Resend;
@@ -47,6 +48,8 @@ public final class ResendCommand implements Callable<Integer> {
 
   @Mixin private Destination destination = new Destination();
 
+  @Mixin private Period period = new Period();
+
   public ResendCommand(Terminal terminal) {
     this.terminal = terminal;
   }
@@ -60,11 +63,14 @@ public final class ResendCommand implements Callable<Integer> {
     if (configuredSpool && spools.isEmpty()) {
       spools.add(Resend.spoolFolder(settings));
     }
+    if (!spools.isEmpty() && period.isLimited()) {
+      throw new Failure("--since and --last choose from logs; a spool is always sent whole");
+    }
     Tally tally = new Tally();
     try {
       if (spools.isEmpty() || !logs.isEmpty()) {
         LogSender sender = new LogSender(settings, tally);
-        new EventReader(terminal, sender::add).read(logs);
+        new EventReader(terminal, period, sender::add).read(logs);
         sender.flush();
       }
       spools.forEach(spool -> tally.add(send(spool, settings)));

@@ -1,8 +1,8 @@
 package io.emberline.cli.internal.resend;
 
-import io.emberline.cli.internal.text.Line;
-import io.emberline.cli.internal.text.Style;
-import io.emberline.cli.internal.text.Units;
+import io.emberline.runs.internal.text.Line;
+import io.emberline.runs.internal.text.Style;
+import io.emberline.runs.internal.text.Units;
 import io.emberline.transports.internal.Resend;
 import java.util.ArrayList;
 import java.util.List;

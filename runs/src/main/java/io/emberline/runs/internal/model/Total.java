@@ -1,7 +1,6 @@
-package io.emberline.cli.internal.runs;
+package io.emberline.runs.internal.model;
 
-import com.google.common.math.LongMath;
-import io.emberline.cli.internal.text.Units;
+import io.emberline.runs.internal.text.Units;
 import java.util.OptionalLong;
 import java.util.function.LongFunction;
 
@@ -12,7 +11,7 @@ public final class Total {
   private boolean partial;
 
   public void add(OptionalLong term) {
-    sum = LongMath.saturatedAdd(sum, term.orElse(0));
+    sum += Math.min(term.orElse(0), Long.MAX_VALUE - sum);
     measured |= term.isPresent();
     partial |= term.isEmpty();
   }

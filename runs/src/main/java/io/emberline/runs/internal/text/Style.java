@@ -1,4 +1,4 @@
-package io.emberline.cli.internal.text;
+package io.emberline.runs.internal.text;
 
 /** How a piece of text stands out on a terminal that shows colour. */
 public enum Style {

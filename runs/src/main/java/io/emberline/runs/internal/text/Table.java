@@ -1,4 +1,4 @@
-package io.emberline.cli.internal.text;
+package io.emberline.runs.internal.text;
 
 import java.util.ArrayList;
 import java.util.List;

@@ -1,13 +1,13 @@
-package io.emberline.cli.internal.tail;
+package io.emberline.runs.internal.tail;
 
-import io.emberline.cli.internal.input.Recent;
-import io.emberline.cli.internal.runs.Run;
-import io.emberline.cli.internal.runs.Status;
-import io.emberline.cli.internal.runs.Total;
-import io.emberline.cli.internal.text.Line;
-import io.emberline.cli.internal.text.Style;
-import io.emberline.cli.internal.text.Table;
-import io.emberline.cli.internal.text.Units;
+import io.emberline.runs.internal.model.RecentMap;
+import io.emberline.runs.internal.model.RunRecord;
+import io.emberline.runs.internal.model.Status;
+import io.emberline.runs.internal.model.Total;
+import io.emberline.runs.internal.text.Line;
+import io.emberline.runs.internal.text.Style;
+import io.emberline.runs.internal.text.Table;
+import io.emberline.runs.internal.text.Units;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.LinkedHashMap;
@@ -15,8 +15,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 
-/** The table that closes an application: a row for each job, however often it ran. */
-final class Summary {
+/** The table that closes an application: a row for each title, however often it ran. */
+final class ApplicationSummary {
   private static final int MOST_JOBS = 50;
   private static final String OTHER_JOBS = "(other jobs)";
 
@@ -28,11 +28,13 @@ final class Summary {
     final Total bytesWritten = new Total();
     long findings;
 
-    void add(Run run) {
+    void add(RunRecord run) {
       runs.merge(run.status(), 1L, Long::sum);
       millis.add(run.millis());
       findings += run.findings().size();
-      run.inputs().forEach(input -> rowsRead.add(input.volume().rows()));
+      run.inputs().stream()
+          .filter(input -> !run.fromCache(input))
+          .forEach(input -> rowsRead.add(input.volume().rows()));
       if (run.hasCommitted()) {
         run.outputs().forEach(output -> rowsWritten.add(output.volume().rows()));
         run.outputs().forEach(output -> bytesWritten.add(output.volume().bytes()));
@@ -57,22 +59,21 @@ final class Summary {
   }
 
   private final String name;
-  private final Recent<String, Run> revisable = new Recent<>(Narrator.CORRECTABLE_RUNS);
+  private final Map<String, RunRecord> revisable =
+      new RecentMap<>(Narrator.CORRECTABLE_RUNS, this::count);
   private final Map<String, Row> byJob = new LinkedHashMap<>();
   private final Row all = new Row();
 
-  Summary(String name) {
+  ApplicationSummary(String name) {
     this.name = name;
   }
 
-  void add(Run run) {
-    revisable.put(run.id(), run).ifPresent(this::count);
+  void add(RunRecord run) {
+    revisable.put(run.id(), run);
   }
 
-  void revise(Run run) {
-    if (revisable.get(run.id()) != null) {
-      revisable.put(run.id(), run);
-    }
+  void revise(RunRecord run) {
+    revisable.replace(run.id(), run);
   }
 
   /** For an application whose own run is not in the input. */
@@ -80,13 +81,23 @@ final class Summary {
     return lines(Line.of(Style.STRONG, "== " + name), List.of());
   }
 
-  List<Line> lines(Run application) {
+  List<Line> lines(RunRecord application, Prices prices) {
     Line heading =
         Line.of(Style.STRONG, "== " + application.job().name())
             .add(" ")
             .add(RunText.status(application.status()));
     application.millis().ifPresent(time -> heading.add(" after " + Units.duration(time)));
-    return lines(heading, RunText.notes(application));
+    List<Line> lines = lines(heading, RunText.notes(application));
+    List<String> sentences =
+        application
+            .usage()
+            .map(usage -> UsageText.sentences(usage, application.millisSoFar(), prices))
+            .orElse(List.of());
+    if (!sentences.isEmpty()) {
+      lines.add(new Line());
+      sentences.forEach(sentence -> lines.add(Line.of("  " + sentence)));
+    }
+    return lines;
   }
 
   private List<Line> lines(Line heading, List<Line> notes) {
@@ -134,9 +145,10 @@ final class Summary {
     return table;
   }
 
-  private void count(Run run) {
-    boolean listed = byJob.size() < MOST_JOBS || byJob.containsKey(run.action());
-    byJob.computeIfAbsent(listed ? run.action() : OTHER_JOBS, job -> new Row()).add(run);
+  private void count(RunRecord run) {
+    String title = run.title();
+    boolean listed = byJob.size() < MOST_JOBS || byJob.containsKey(title);
+    byJob.computeIfAbsent(listed ? title : OTHER_JOBS, job -> new Row()).add(run);
     all.add(run);
   }
 

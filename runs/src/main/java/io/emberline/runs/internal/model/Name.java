@@ -1,7 +1,8 @@
-package io.emberline.cli.internal.runs;
+package io.emberline.runs.internal.model;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.auto.value.AutoValue;
+import io.emberline.facets.internal.names.StableNames;
 
 /** What identifies a job or a dataset. */
 @AutoValue
@@ -18,6 +19,19 @@ public abstract class Name {
   public abstract String namespace();
 
   public abstract String name();
+
+  /** With its dates, times and random ids folded away. */
+  public Name folded() {
+    String stable = StableNames.fold(name());
+    return stable.equals(name()) ? this : of(namespace(), stable);
+  }
+
+  /** The end of a path, such as {@code bronze/orders}. */
+  String lastSegments() {
+    String path = name().replaceAll("^/+|/+$", "");
+    int start = path.lastIndexOf('/', path.lastIndexOf('/') - 1) + 1;
+    return path.isEmpty() ? location() : path.substring(start);
+  }
 
   /** A dataset's name as a path or URL, such as {@code s3://lake/orders}. */
   public String location() {

@@ -1,17 +1,18 @@
-package io.emberline.cli.internal.runs;
+package io.emberline.runs.internal.model;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.auto.value.AutoValue;
-import com.google.common.collect.ImmutableList;
+import java.util.ArrayList;
+import java.util.List;
 
 /** A column of a dataset, or a field nested in one. */
 @AutoValue
 public abstract class Column {
   /** The columns of a schema facet, each followed by its nested fields. */
-  static ImmutableList<Column> all(JsonNode schema) {
-    ImmutableList.Builder<Column> columns = ImmutableList.builder();
+  static List<Column> all(JsonNode schema) {
+    List<Column> columns = new ArrayList<>();
     flatten("", schema, columns);
-    return columns.build();
+    return List.copyOf(columns);
   }
 
   /** A nested field is named as in {@code address.city}. */
@@ -19,7 +20,7 @@ public abstract class Column {
 
   public abstract String type();
 
-  private static void flatten(String prefix, JsonNode parent, ImmutableList.Builder<Column> into) {
+  private static void flatten(String prefix, JsonNode parent, List<Column> into) {
     for (JsonNode field : parent.path("fields")) {
       String name = prefix + field.path("name").asText();
       into.add(new AutoValue_Column(name, field.path("type").asText("")));

@@ -1,4 +1,4 @@
-package io.emberline.cli.internal.runs;
+package io.emberline.runs.internal.model;
 
 /** How a run ended. Where its events disagree, the later constant holds. */
 public enum Status {

@@ -1,4 +1,4 @@
-package io.emberline.cli.internal.text;
+package io.emberline.runs.internal.text;
 
 import java.util.Locale;
 
@@ -44,15 +44,15 @@ public final class Line {
     return String.format(Locale.ROOT, "\\u%04x", (int) c);
   }
 
-  int width() {
+  public int width() {
     return plain.codePointCount(0, plain.length());
   }
 
-  String plain() {
+  public String plain() {
     return plain.toString();
   }
 
-  String painted() {
+  public String painted() {
     return painted.toString();
   }
 

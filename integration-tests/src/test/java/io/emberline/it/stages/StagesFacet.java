@@ -17,7 +17,7 @@ final class StagesFacet {
   StagesFacet(Run run) {
     json = run.runFacet("emberline_stages");
     assertThat(json.isObject()).as("%s has the facet", run).isTrue();
-    OwnSchemas.check("EmberlineStagesRunFacet", json);
+    OwnSchemas.check("1-1-0/EmberlineStagesRunFacet", json);
   }
 
   List<JsonNode> stages() {

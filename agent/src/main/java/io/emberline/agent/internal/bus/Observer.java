@@ -35,6 +35,7 @@ import org.apache.spark.sql.execution.QueryExecution;
 import org.apache.spark.sql.execution.SQLExecution;
 import org.apache.spark.sql.execution.command.DataWritingCommand;
 import org.apache.spark.sql.execution.ui.SparkListenerDriverAccumUpdates;
+import org.apache.spark.sql.execution.ui.SparkListenerSQLAdaptiveExecutionUpdate;
 import org.apache.spark.sql.execution.ui.SparkListenerSQLExecutionEnd;
 import org.apache.spark.sql.execution.ui.SparkListenerSQLExecutionStart;
 import org.apache.spark.sql.streaming.StreamingQueryListener;
@@ -107,7 +108,6 @@ public final class Observer {
       Volume written =
           writesByCommand() ? null : FileWrite.in((SparkListenerDriverAccumUpdates) event);
       note(observation, written);
-      return written != null;
     } else if (event instanceof StreamingQueryListener.QueryStartedEvent) {
       RunningQuery query = RunningQuery.ofThisThread();
       note(observation, query);
@@ -115,7 +115,7 @@ public final class Observer {
     } else if (event instanceof StreamingQueryListener.QueryTerminatedEvent) {
       note(observation, Instant.now()); // the event has no time of its own
     } else {
-      return false;
+      return event instanceof SparkListenerSQLAdaptiveExecutionUpdate;
     }
     return true;
   }

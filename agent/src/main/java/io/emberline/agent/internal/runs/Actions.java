@@ -8,7 +8,6 @@ import io.emberline.agent.internal.spark.Executions;
 import io.emberline.agent.internal.spark.Scala;
 import io.emberline.facets.ColumnLineage;
 import io.emberline.facets.Volume;
-import io.emberline.facets.internal.stages.StageReport;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -18,6 +17,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import java.util.WeakHashMap;
+import org.apache.spark.scheduler.SparkListenerEvent;
 import org.apache.spark.scheduler.SparkListenerJobStart;
 import org.apache.spark.sql.catalyst.plans.logical.Command;
 import org.apache.spark.sql.execution.QueryExecution;
@@ -56,6 +56,7 @@ final class Actions {
     Action action = actionOf(start.executionId(), observation.rootId());
     Execution execution = action.execution(start.executionId());
     execution.start = start;
+    action.work.stages.sqlEvent(start);
     Execution parent = action.executions.getOrDefault(observation.parentId(), action.root);
     execution.isBehindScan = execution.id != action.rootId && parent.start == null;
     if (!Executions.isPlanned(start)) {
@@ -157,6 +158,13 @@ final class Actions {
         && SQLExecution.getQueryExecution(rootId) == null;
   }
 
+  void sqlEvent(long executionId, SparkListenerEvent event) {
+    Action action = byExecution.get(executionId);
+    if (action != null) {
+      action.work.stages.sqlEvent(event);
+    }
+  }
+
   void filesWritten(long executionId, Volume volume) {
     Action action = byExecution.get(executionId);
     if (action != null) {
@@ -183,9 +191,10 @@ final class Actions {
     open.remove(action.rootId);
     byExecution.keySet().removeAll(action.executions.keySet());
     remember(endedRoots, action.rootId);
-    StageReport stages = scheduling.finish(action.work, time, action.problems);
+    long start = action.root.start == null ? time : action.root.start.time();
+    scheduling.finish(action.work, start, time, action.problems);
     Report report = Settlement.settled(action, application.options);
-    report.stages = stages;
+    report.addStages(action.work, ending, action::mask);
     // Without a start, a success means that the start was dropped.
     if (action.work.hasLostEvents || (action.root.start == null && ending.succeeded())) {
       report.distrustTasks();

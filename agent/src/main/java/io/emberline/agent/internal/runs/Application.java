@@ -7,6 +7,7 @@ import io.emberline.agent.internal.naming.Namespaces;
 import io.emberline.facets.internal.RunEvent;
 import io.emberline.facets.internal.RunRef;
 import io.emberline.facets.internal.StandardFacets;
+import io.emberline.facets.internal.stages.Usage;
 import io.emberline.settings.internal.Keys;
 import io.emberline.settings.internal.Settings;
 import io.openlineage.client.utils.UUIDUtils;
@@ -89,7 +90,8 @@ final class Application {
   /**
    * @param death why the driver is dying, if it was seen to
    */
-  void end(long time, @Nullable Ending death) {
+  void end(long time, @Nullable Ending death, @Nullable Usage usage) {
+    run.addRunFacet(usage);
     Ending failure =
         death != null && (lastFailure == null || death.hasStackTrace()) ? death : lastFailure;
     run.end(failure != null ? failure : Ending.COMPLETE, time, new Report());

@@ -116,7 +116,8 @@ final class RddJobs {
 
   private void finish(Job job, Ending ending, long time) {
     Report report = job.report;
-    report.stages = scheduling.finish(job.work, time, report.problems);
+    long start = job.work.firstJob == null ? time : job.work.firstJob.time();
+    scheduling.finish(job.work, start, time, report.problems);
     application.actionEnded(ending.masked(text -> application.emitter.mask(text, report.secrets)));
     if (job.run == null) {
       return;
@@ -126,6 +127,7 @@ final class RddJobs {
     // The tasks' byte counts take in checksum files, and nothing counts the files themselves.
     Volume written = Volume.ofRows(OptionalLong.of(job.work.totals.rowsWritten(id -> true)));
     report.outputs.replaceAll((name, output) -> output.withVolume(written));
+    report.addStages(job.work, ending, text -> application.emitter.mask(text, report.secrets));
     if (job.work.hasLostEvents) {
       report.distrustTasks();
     }

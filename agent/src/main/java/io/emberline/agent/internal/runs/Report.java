@@ -2,6 +2,7 @@ package io.emberline.agent.internal.runs;
 
 import io.emberline.agent.internal.connectors.Measured;
 import io.emberline.agent.internal.guard.Problems;
+import io.emberline.agent.internal.stages.RunFacts;
 import io.emberline.facets.Dataset;
 import io.emberline.facets.DatasetName;
 import io.emberline.facets.Volume;
@@ -12,6 +13,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** What is known of a run at one moment. */
@@ -37,6 +39,11 @@ final class Report {
 
   void addOutputs(Collection<Dataset> datasets) {
     Measured.mergeInto(outputs, datasets);
+  }
+
+  void addStages(Work work, Ending ending, UnaryOperator<String> mask) {
+    RunFacts facts = RunFacts.of(inputs.values(), outputs.values(), ending.succeeded(), null, mask);
+    stages = problems.attempt("sum up the stages", () -> work.stages.report(facts));
   }
 
   boolean hasDatasets() {

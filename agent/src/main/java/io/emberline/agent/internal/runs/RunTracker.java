@@ -10,11 +10,11 @@ import java.time.Instant;
 import java.util.Objects;
 import org.apache.spark.SparkContext;
 import org.apache.spark.scheduler.SparkListenerApplicationEnd;
-import org.apache.spark.scheduler.SparkListenerApplicationStart;
 import org.apache.spark.scheduler.SparkListenerEvent;
 import org.apache.spark.scheduler.SparkListenerJobEnd;
 import org.apache.spark.scheduler.SparkListenerJobStart;
 import org.apache.spark.sql.execution.ui.SparkListenerDriverAccumUpdates;
+import org.apache.spark.sql.execution.ui.SparkListenerSQLAdaptiveExecutionUpdate;
 import org.apache.spark.sql.execution.ui.SparkListenerSQLExecutionEnd;
 import org.apache.spark.sql.execution.ui.SparkListenerSQLExecutionStart;
 import org.apache.spark.sql.streaming.StreamingQueryListener;
@@ -46,7 +46,7 @@ public final class RunTracker {
     this.driverExit = driverExit;
     this.onEnd = onEnd;
     application = new Application(spark, settings, catalogue, emitter);
-    scheduling = new Scheduling(spark.conf());
+    scheduling = new Scheduling(spark.conf(), spark.startTime());
     streams = new Streams(application);
     procedures = new Procedures(application);
     actions = new Actions(application, scheduling, streams, procedures);
@@ -75,7 +75,7 @@ public final class RunTracker {
       procedures.committed((LoneCommit) event, observation.note(SessionSettings.class));
     } else if (event instanceof SparkListenerApplicationEnd) {
       end((SparkListenerApplicationEnd) event);
-    } else if (!(event instanceof SparkListenerApplicationStart)) {
+    } else if (event.getClass().getName().startsWith("org.apache.spark.sql.")) {
       acceptSql(observation, event);
     }
   }
@@ -86,8 +86,14 @@ public final class RunTracker {
       actions.started(observation, (SparkListenerSQLExecutionStart) event);
     } else if (event instanceof SparkListenerSQLExecutionEnd) {
       actions.ended(observation, (SparkListenerSQLExecutionEnd) event);
-    } else if (event instanceof SparkListenerDriverAccumUpdates && written != null) {
-      actions.filesWritten(((SparkListenerDriverAccumUpdates) event).executionId(), written);
+    } else if (event instanceof SparkListenerDriverAccumUpdates) {
+      long executionId = ((SparkListenerDriverAccumUpdates) event).executionId();
+      actions.sqlEvent(executionId, event);
+      if (written != null) {
+        actions.filesWritten(executionId, written);
+      }
+    } else if (event instanceof SparkListenerSQLAdaptiveExecutionUpdate) {
+      actions.sqlEvent(((SparkListenerSQLAdaptiveExecutionUpdate) event).executionId(), event);
     } else if (event instanceof StreamingQueryListener.QueryStartedEvent) {
       streams.started(observation, (StreamingQueryListener.QueryStartedEvent) event);
     } else if (event instanceof StreamingQueryListener.QueryTerminatedEvent) {
@@ -103,7 +109,10 @@ public final class RunTracker {
       actions.abortAll(end.time());
       rddJobs.abortAll(end.time());
       streams.abortAll(end.time());
-      application.end(end.time(), driverExit.finish(end, application.spark.conf()));
+      application.end(
+          end.time(),
+          driverExit.finish(end, application.spark.conf()),
+          scheduling.cluster.usage(end.time()));
     } finally {
       onEnd.run();
     }

@@ -4,8 +4,7 @@ import io.emberline.agent.internal.bus.Observation;
 import io.emberline.agent.internal.bus.SubmittedJob;
 import io.emberline.agent.internal.guard.Problems;
 import io.emberline.agent.internal.spark.StageInfos;
-import io.emberline.agent.internal.stages.Slots;
-import io.emberline.facets.internal.stages.StageReport;
+import io.emberline.agent.internal.stages.Cluster;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -14,11 +13,7 @@ import java.util.Map;
 import java.util.Set;
 import org.apache.spark.SparkConf;
 import org.apache.spark.scheduler.SparkListenerEvent;
-import org.apache.spark.scheduler.SparkListenerExecutorAdded;
-import org.apache.spark.scheduler.SparkListenerExecutorRemoved;
 import org.apache.spark.scheduler.SparkListenerJobStart;
-import org.apache.spark.scheduler.SparkListenerStageCompleted;
-import org.apache.spark.scheduler.SparkListenerStageSubmitted;
 import org.apache.spark.scheduler.SparkListenerTaskEnd;
 import org.apache.spark.scheduler.SparkListenerTaskStart;
 import org.apache.spark.scheduler.SparkListenerUnpersistRDD;
@@ -28,23 +23,23 @@ import org.jspecify.annotations.Nullable;
 
 /** Takes the scheduler's events to the work of the actions that they belong to. */
 final class Scheduling {
-  private final Slots slots;
+  final Cluster cluster;
   private final Map<Integer, List<Work>> byStage = new HashMap<>();
   private final Set<Work> open = new HashSet<>();
   private final Set<Integer> cachedRdds = new HashSet<>();
 
-  Scheduling(SparkConf conf) {
-    slots = new Slots(Math.max(1, (int) Math.ceil(conf.getDouble("spark.task.cpus", 1))));
+  Scheduling(SparkConf conf, long startTime) {
+    cluster = new Cluster(conf, startTime);
   }
 
   Work begin() {
-    Work work = new Work(slots);
+    Work work = new Work(cluster);
     open.add(work);
     return work;
   }
 
-  /** Returns the stage facet, and forgets the work: what Spark says of it later is ignored. */
-  @Nullable StageReport finish(Work work, long time, Problems problems) {
+  /** Forgets the work: what Spark says of it later is ignored. */
+  void finish(Work work, long start, long end, Problems problems) {
     open.remove(work);
     for (Integer stageId : work.stageIds) {
       List<Work> sharing = byStage.get(stageId);
@@ -52,11 +47,11 @@ final class Scheduling {
         byStage.remove(stageId);
       }
     }
-    return problems.attempt("sum up the stages", () -> work.stages.finish(time));
+    problems.run("sum up the stages", () -> work.stages.stop(start, end));
   }
 
   void eventsLost() {
-    slots.lostTrack();
+    cluster.eventsLost(System.currentTimeMillis());
     for (Work work : open) {
       work.hasLostEvents = true;
     }
@@ -105,40 +100,21 @@ final class Scheduling {
 
   /** Returns whether the event was one of the scheduler's that need no more than routing. */
   boolean route(SparkListenerEvent event) {
-    if (event instanceof SparkListenerTaskStart) {
-      slots.taskStarted((SparkListenerTaskStart) event);
-    } else if (event instanceof SparkListenerTaskEnd) {
+    cluster.accept(event);
+    if (event instanceof SparkListenerTaskEnd) {
       taskEnded((SparkListenerTaskEnd) event);
-    } else if (event instanceof SparkListenerStageSubmitted) {
-      SparkListenerStageSubmitted submitted = (SparkListenerStageSubmitted) event;
-      for (Work work : sharing(submitted.stageInfo().stageId())) {
-        work.stages.stageSubmitted(submitted);
-      }
-    } else if (event instanceof SparkListenerStageCompleted) {
-      SparkListenerStageCompleted completed = (SparkListenerStageCompleted) event;
-      for (Work work : sharing(completed.stageInfo().stageId())) {
-        work.stages.stageCompleted(completed);
-      }
-    } else if (event instanceof SparkListenerExecutorAdded) {
-      slots.executorAdded((SparkListenerExecutorAdded) event);
-    } else if (event instanceof SparkListenerExecutorRemoved) {
-      slots.executorRemoved((SparkListenerExecutorRemoved) event);
     } else if (event instanceof SparkListenerUnpersistRDD) {
       cachedRdds.remove(((SparkListenerUnpersistRDD) event).rddId());
     } else {
-      return false;
+      return event instanceof SparkListenerTaskStart;
     }
     return true;
   }
 
   private void taskEnded(SparkListenerTaskEnd task) {
-    slots.taskEnded(task);
     List<Work> sharing = sharing(task.stageId());
-    for (int i = 0; i < sharing.size(); i++) {
-      if (i == 0) { // all wait for a shared stage, but its rows were read once
-        sharing.get(i).totals.taskEnded(task);
-      }
-      sharing.get(i).stages.taskEnded(task);
+    if (!sharing.isEmpty()) { // all wait for a shared stage, but its rows were read once
+      sharing.get(0).totals.taskEnded(task);
     }
   }
 

@@ -1,6 +1,6 @@
 package io.emberline.agent.internal.runs;
 
-import io.emberline.agent.internal.stages.Slots;
+import io.emberline.agent.internal.stages.Cluster;
 import io.emberline.agent.internal.stages.StageRecorder;
 import io.emberline.agent.internal.statistics.TaskTotals;
 import io.emberline.facets.Facet;
@@ -23,8 +23,8 @@ final class Work {
   @Nullable SparkListenerJobStart firstJob;
   boolean hasLostEvents;
 
-  Work(Slots slots) {
-    stages = new StageRecorder(slots);
+  Work(Cluster cluster) {
+    stages = cluster.newRecorder();
   }
 
   @Nullable Properties firstProperties() {

@@ -58,6 +58,10 @@ final class JobGraph {
     }
   }
 
+  boolean lists(int stageId) {
+    return listings.containsKey(stageId);
+  }
+
   Place place(StageInfo stage) {
     // Adaptive execution lists a finished parent under a new id that never runs. The shuffle is
     // what the two have in common.

@@ -5,6 +5,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.spark.Resubmitted$;
 import org.apache.spark.scheduler.SparkListenerExecutorAdded;
 import org.apache.spark.scheduler.SparkListenerExecutorRemoved;
@@ -17,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * An application's task slots: how many there are, and for how long they have stood idle. It holds
  * only what is live now, and belongs to one thread.
  */
-public final class Slots {
+final class Slots {
   private static final long NO_DOUBT = Long.MIN_VALUE;
 
   private final int cpusPerTask;
@@ -31,11 +32,11 @@ public final class Slots {
   private long gaps;
   private long doubtUntil = NO_DOUBT;
 
-  public Slots(int cpusPerTask) {
+  Slots(int cpusPerTask) {
     this.cpusPerTask = Math.max(1, cpusPerTask);
   }
 
-  public void executorAdded(SparkListenerExecutorAdded event) {
+  void executorAdded(SparkListenerExecutorAdded event) {
     advance(event.time());
     sawExecutor = true;
     int added = event.executorInfo().totalCores() / cpusPerTask;
@@ -46,19 +47,19 @@ public final class Slots {
     }
   }
 
-  public void executorRemoved(SparkListenerExecutorRemoved event) {
+  void executorRemoved(SparkListenerExecutorRemoved event) {
     advance(event.time());
     Integer removed = slotsByExecutor.remove(event.executorId());
     capacity -= removed == null ? 0 : removed;
   }
 
-  public void taskStarted(SparkListenerTaskStart event) {
+  void taskStarted(SparkListenerTaskStart event) {
     TaskInfo task = event.taskInfo();
     advance(task.launchTime());
     runningTasks.put(task.taskId(), event);
   }
 
-  public void taskEnded(SparkListenerTaskEnd event) {
+  void taskEnded(SparkListenerTaskEnd event) {
     if (event.reason() instanceof Resubmitted$) {
       return; // a second end for a task that succeeded earlier and whose output is now lost
     }
@@ -70,9 +71,9 @@ public final class Slots {
   }
 
   /** Notes that Spark has dropped events, so that some tasks may never be seen to end. */
-  public void lostTrack() {
+  void lostTrack(long now) {
     // The hole may lie behind events that are still queued, but not after the present moment.
-    doubtUntil = Math.max(clock, System.currentTimeMillis());
+    doubtUntil = Math.max(clock, now);
     gaps++;
   }
 
@@ -108,6 +109,10 @@ public final class Slots {
       }
     }
     return null;
+  }
+
+  Stream<StageRecorder> listing(int stageId) {
+    return recorders.stream().filter(recorder -> recorder.lists(stageId));
   }
 
   void register(StageRecorder recorder) {

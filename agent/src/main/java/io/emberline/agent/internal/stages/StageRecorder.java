@@ -14,9 +14,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.OptionalInt;
 import java.util.Set;
 import java.util.TreeSet;
+import org.apache.spark.scheduler.SparkListenerEvent;
 import org.apache.spark.scheduler.SparkListenerJobStart;
 import org.apache.spark.scheduler.SparkListenerStageCompleted;
 import org.apache.spark.scheduler.SparkListenerStageSubmitted;
@@ -37,11 +37,12 @@ public final class StageRecorder {
   private final Map<Integer, Stage> stages = new LinkedHashMap<>();
   private final Set<Integer> subqueryStages = new HashSet<>();
   private @Nullable Stage lastWithTask;
+  private @Nullable StageReport report;
   private int peakSlots;
   private int omittedStages;
   private int omittedShuffles;
 
-  public StageRecorder(Slots slots) {
+  StageRecorder(Slots slots) {
     this.slots = slots;
     peakSlots = slots.capacity();
     slots.register(this);
@@ -62,14 +63,14 @@ public final class StageRecorder {
     }
   }
 
-  public void stageSubmitted(SparkListenerStageSubmitted event) {
+  void stageSubmitted(SparkListenerStageSubmitted event) {
     Stage stage = stageThatRan(event.stageInfo());
     if (stage != null) {
       stage.submitted(event.stageInfo());
     }
   }
 
-  public void stageCompleted(SparkListenerStageCompleted event) {
+  void stageCompleted(SparkListenerStageCompleted event) {
     Stage stage = stageThatRan(event.stageInfo());
     if (stage != null) {
       stage.completed(event.stageInfo());
@@ -81,7 +82,7 @@ public final class StageRecorder {
     }
   }
 
-  public void taskEnded(SparkListenerTaskEnd event) {
+  void taskEnded(SparkListenerTaskEnd event) {
     if (lastWithTask == null || lastWithTask.id() != event.stageId()) {
       lastWithTask = stages.get(event.stageId());
     }
@@ -106,8 +107,24 @@ public final class StageRecorder {
     }
   }
 
-  /** Ends the recording. Returns null if no stage ran. */
-  public @Nullable StageReport finish(long endTimeMillis) {
+  /** Takes the start, the adaptive updates and the driver's metrics of the run's executions. */
+  public void sqlEvent(SparkListenerEvent event) {}
+
+  /** Ends the recording: what Spark says of the run later is ignored. */
+  public void stop(long startMillis, long endMillis) {
+    report = finish(endMillis);
+  }
+
+  /** Reports on a stopped run. Returns null if no stage ran. */
+  public @Nullable StageReport report(RunFacts facts) {
+    return report;
+  }
+
+  boolean lists(int stageId) {
+    return jobs.lists(stageId);
+  }
+
+  @Nullable StageReport finish(long endTimeMillis) {
     slots.release(this);
     if (stages.isEmpty()) {
       return null;
@@ -134,13 +151,17 @@ public final class StageRecorder {
       insertByStart(summaries, summary);
       findings.addAll(Findings.of(summary, stage.tasks(), inputs(stage)));
     }
-    return StageReport.of(
-        slots.sawExecutor() ? OptionalInt.of(peakSlots) : OptionalInt.empty(),
-        written.size() + omittedShuffles,
-        CriticalPath.of(summaries),
-        summaries,
-        omittedStages,
-        ofLongestStages(findings));
+    StageReport.Builder figures = StageReport.builder();
+    if (slots.sawExecutor()) {
+      figures.slots(peakSlots);
+    }
+    return figures
+        .shuffleCount(written.size() + omittedShuffles)
+        .criticalPath(CriticalPath.of(summaries))
+        .stages(summaries)
+        .omittedStages(omittedStages)
+        .findings(ofLongestStages(findings))
+        .build();
   }
 
   void slotsGrewTo(int capacity) {

@@ -86,7 +86,7 @@ class SlotsTest {
     script.resultStage(9, 1).runs(0, 1_000);
     script.job(0, 0, run, during, after);
     during.runs(0, 100);
-    script.at(50, script.slots::lostTrack);
+    script.at(50, () -> script.slots.lostTrack(Script.ORIGIN + 50));
     after.runs(200, 300);
 
     List<StageSummary> stages = script.finish(run, 300).stages();

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.OptionalInt;
 import java.util.OptionalLong;
 
-/** Writes a report in the form that {@code EmberlineStagesRunFacet.json} describes. */
+/** Writes the stages and usage facets in the form that their schemas describe. */
 final class StageJson {
   private final JsonGenerator json;
 
@@ -16,8 +16,31 @@ final class StageJson {
     this.json = json;
   }
 
+  void write(Usage usage) throws IOException {
+    optional("slots", usage.slots());
+    optional("executors", usage.executors());
+    optional("slotMillis", usage.slotMillis());
+    optional("coreMillis", usage.coreMillis());
+    optional("taskMillis", usage.taskMillis());
+    optional("driverMillis", usage.driverMillis());
+    optional("inputBytes", usage.inputBytes());
+    optional("shuffleBytes", usage.shuffleBytes());
+    optional("outputBytes", usage.outputBytes());
+    optional("spillBytes", usage.spillBytes());
+    optional("peakHeapBytes", usage.peakHeapBytes());
+    optional("executorMemoryBytes", usage.executorMemoryBytes());
+    if (usage.forecast().isPresent()) {
+      usage.forecast().get().writeFields(json);
+    }
+  }
+
   void write(StageReport report) throws IOException {
     optional("slots", report.slots());
+    optional("taskMillis", report.taskMillis());
+    optional("driverMillis", report.driverMillis());
+    if (report.forecast().isPresent()) {
+      report.forecast().get().writeFields(json);
+    }
     json.writeNumberField("shuffleCount", report.shuffleCount());
     ids("criticalPath", report.criticalPath());
     json.writeArrayFieldStart("stages");
@@ -34,6 +57,7 @@ final class StageJson {
       json.writeStringField("kind", finding.kind().name());
       json.writeNumberField("stageId", finding.stageId());
       optional("partition", finding.partition());
+      optional("recoverableMillis", finding.recoverableMillis());
       json.writeStringField("message", finding.message());
       json.writeEndObject();
     }
@@ -52,6 +76,10 @@ final class StageJson {
     }
     json.writeStringField("role", stage.role().name());
     ids("parents", stage.parents());
+    optional("repeats", stage.repeats());
+    if (!stage.operators().isEmpty()) {
+      texts("operators", stage.operators());
+    }
     if (stage.boundary().isPresent()) {
       boundary(stage.boundary().get());
     }
@@ -65,11 +93,7 @@ final class StageJson {
   private void boundary(Boundary boundary) throws IOException {
     json.writeObjectFieldStart("boundary");
     json.writeStringField("cause", boundary.cause().name());
-    json.writeArrayFieldStart("keys");
-    for (String key : boundary.keys()) {
-      json.writeString(key);
-    }
-    json.writeEndArray();
+    texts("keys", boundary.keys());
     json.writeEndObject();
   }
 
@@ -157,6 +181,14 @@ final class StageJson {
     json.writeArrayFieldStart(name);
     for (int id : ids) {
       json.writeNumber(id);
+    }
+    json.writeEndArray();
+  }
+
+  private void texts(String name, List<String> texts) throws IOException {
+    json.writeArrayFieldStart(name);
+    for (String text : texts) {
+      json.writeString(text);
     }
     json.writeEndArray();
   }

@@ -2,11 +2,14 @@ package io.emberline.facets.internal.stages;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.google.auto.value.AutoValue;
+import io.emberline.facets.internal.SchemaUrls;
 import io.emberline.facets.internal.StreamedFacet;
 import java.io.IOException;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.stream.Collectors;
 
@@ -17,6 +20,14 @@ public abstract class StageReport implements StreamedFacet {
 
   /** The most tasks that could run at once; empty if no executor was announced. */
   public abstract OptionalInt slots();
+
+  /** The time of all the run's tasks, failed ones too. */
+  public abstract OptionalLong taskMillis();
+
+  /** The time in which none of the run's tasks ran. */
+  public abstract OptionalLong driverMillis();
+
+  public abstract Optional<Forecast> forecast();
 
   public abstract int shuffleCount();
 
@@ -29,22 +40,13 @@ public abstract class StageReport implements StreamedFacet {
   /** How many more stages ran than are listed. */
   public abstract int omittedStages();
 
+  /** Those that would save most come first. */
   public abstract List<Finding> findings();
 
-  public static StageReport of(
-      OptionalInt slots,
-      int shuffleCount,
-      List<Integer> criticalPath,
-      List<StageSummary> stages,
-      int omittedStages,
-      List<Finding> findings) {
-    return new AutoValue_StageReport(
-        slots,
-        shuffleCount,
-        List.copyOf(criticalPath),
-        List.copyOf(stages),
-        omittedStages,
-        List.copyOf(findings));
+  abstract Builder toBuilder();
+
+  public static Builder builder() {
+    return new AutoValue_StageReport.Builder();
   }
 
   @Override
@@ -54,7 +56,7 @@ public abstract class StageReport implements StreamedFacet {
 
   @Override
   public final String schemaUrl() {
-    return "pkg:maven/io.emberline/emberline-spark#schemas/EmberlineStagesRunFacet.json";
+    return SchemaUrls.own("1-1-0/EmberlineStagesRunFacet");
   }
 
   @Override
@@ -82,6 +84,30 @@ public abstract class StageReport implements StreamedFacet {
             .map(StageSummary::withoutDetail)
             .collect(Collectors.toList());
     int omitted = omittedStages() + stages().size() - brief.size();
-    return of(slots(), shuffleCount(), criticalPath(), brief, omitted, findings);
+    return toBuilder().stages(brief).omittedStages(omitted).findings(findings).build();
+  }
+
+  /** Builds a report; the optional figures start out empty. */
+  @AutoValue.Builder
+  public abstract static class Builder {
+    public abstract Builder slots(int value);
+
+    public abstract Builder taskMillis(long value);
+
+    public abstract Builder driverMillis(long value);
+
+    public abstract Builder forecast(Forecast value);
+
+    public abstract Builder shuffleCount(int value);
+
+    public abstract Builder criticalPath(List<Integer> value);
+
+    public abstract Builder stages(List<StageSummary> value);
+
+    public abstract Builder omittedStages(int value);
+
+    public abstract Builder findings(List<Finding> value);
+
+    public abstract StageReport build();
   }
 }

@@ -26,6 +26,12 @@ public abstract class StageSummary {
   /** The ids of the run's stages that wrote the shuffles that this one reads. */
   public abstract List<Integer> parents();
 
+  /** The earlier stage whose lost shuffle output this one makes again. */
+  public abstract OptionalInt repeats();
+
+  /** What the stage does, in a few words for each step. */
+  public abstract List<String> operators();
+
   public abstract Optional<Boundary> boundary();
 
   /** Slot time in which no task of the application ran, while this stage was active. */
@@ -44,7 +50,7 @@ public abstract class StageSummary {
   }
 
   public static Builder builder() {
-    return new AutoValue_StageSummary.Builder();
+    return new AutoValue_StageSummary.Builder().operators(List.of());
   }
 
   /** Builds a summary; the optional figures start out empty. */
@@ -65,6 +71,10 @@ public abstract class StageSummary {
     public abstract Builder role(StageRole value);
 
     public abstract Builder parents(List<Integer> value);
+
+    public abstract Builder repeats(int value);
+
+    public abstract Builder operators(List<String> value);
 
     public abstract Builder boundary(Boundary value);
 

@@ -1,0 +1,34 @@
+package io.emberline.agent.internal.stages;
+
+import com.google.auto.value.AutoValue;
+import io.emberline.facets.Dataset;
+import java.util.Collection;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** What a report needs to know of a run that the scheduler's events do not say. */
+@AutoValue
+public abstract class RunFacts {
+  public abstract List<Dataset> inputs();
+
+  public abstract List<Dataset> outputs();
+
+  public abstract boolean succeeded();
+
+  /** Where the user's code started the run, such as {@code etl.py:42}. */
+  public abstract @Nullable String codeLine();
+
+  /** Takes credentials out of text that comes from Spark. */
+  public abstract UnaryOperator<String> mask();
+
+  public static RunFacts of(
+      Collection<Dataset> inputs,
+      Collection<Dataset> outputs,
+      boolean succeeded,
+      @Nullable String codeLine,
+      UnaryOperator<String> mask) {
+    return new AutoValue_RunFacts(
+        List.copyOf(inputs), List.copyOf(outputs), succeeded, codeLine, mask);
+  }
+}

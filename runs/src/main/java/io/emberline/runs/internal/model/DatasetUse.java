@@ -129,6 +129,10 @@ public abstract class DatasetUse {
     return Map.copyOf(both);
   }
 
+  static Builder builder() {
+    return new AutoValue_DatasetUse.Builder();
+  }
+
   abstract Builder toBuilder();
 
   @AutoValue.Builder

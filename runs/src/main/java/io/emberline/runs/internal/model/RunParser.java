@@ -49,37 +49,35 @@ public final class RunParser {
     Name job = name(event.path("job"));
     Optional<String> parentName = Fields.text(facets.at("/parent/job/name")).map(this::shared);
     Name owner = application ? job : parentName.map(name -> Name.of("", name)).orElse(job);
-    return new AutoValue_RunRecord.Builder()
-        .id(event.at("/run/runId").asText()).job(job).application(application).stream(
-                jobType.path("processingType").asText().equals("STREAMING"))
-            .spark(
-                jobType
-                    .path("integration")
-                    .asText(facets.has("parent") ? "SPARK" : "")
-                    .equals("SPARK"))
-            .parentId(Fields.text(facets.at("/parent/run/runId")).map(this::shared))
-            .parentName(parentName)
-            .applicationName(stable(owner).name())
-            .status(Status.after(type))
-            .start(type.equals("START") ? Optional.of(time) : Optional.empty())
-            .lastSeen(time)
-            .codeLine(CodeLine.of(facets))
-            .description(description(facets))
-            .sql(sql.filter(text -> retention == Retention.EVERYTHING).map(this::shared))
-            .sqlVerb(sql.flatMap(RunTitles::verb))
-            .inputs(RunRecord.merged(Fields.each(event.path("inputs"), use -> use(use, "input"))))
-            .outputs(
-                RunRecord.merged(Fields.each(event.path("outputs"), use -> use(use, "output"))))
-            .findings(Fields.each(stages.path("findings"), ReportedFinding::of))
-            .timings(facet(stages, json -> Timings.of(json, retention)))
-            .usage(facet(facets.path("emberline_usage"), ResourceUse::of))
-            .gaps(
-                Fields.each(
-                    facets.at("/extractionError/errors"),
-                    gap -> RunError.gist(gap.path("errorMessage").asText())))
-            .error(RunError.of(facets.path("errorMessage"), retention))
-            .facets(asText(RUN_FACETS, facets, jobFacets))
-            .build();
+    return RunRecord.builder()
+        .id(event.at("/run/runId").asText())
+        .job(job)
+        .application(application)
+        .stream(jobType.path("processingType").asText().equals("STREAMING"))
+        .spark(
+            jobType.path("integration").asText(facets.has("parent") ? "SPARK" : "").equals("SPARK"))
+        .parentId(Fields.text(facets.at("/parent/run/runId")).map(this::shared))
+        .parentName(parentName)
+        .applicationName(stable(owner).name())
+        .status(Status.after(type))
+        .start(type.equals("START") ? Optional.of(time) : Optional.empty())
+        .lastSeen(time)
+        .codeLine(CodeLine.of(facets))
+        .description(description(facets))
+        .sql(sql.filter(text -> retention == Retention.EVERYTHING).map(this::shared))
+        .sqlVerb(sql.flatMap(RunTitles::verb))
+        .inputs(RunRecord.merged(Fields.each(event.path("inputs"), use -> use(use, "input"))))
+        .outputs(RunRecord.merged(Fields.each(event.path("outputs"), use -> use(use, "output"))))
+        .findings(Fields.each(stages.path("findings"), ReportedFinding::of))
+        .timings(facet(stages, json -> Timings.of(json, retention)))
+        .usage(facet(facets.path("emberline_usage"), ResourceUse::of))
+        .gaps(
+            Fields.each(
+                facets.at("/extractionError/errors"),
+                gap -> RunError.gist(gap.path("errorMessage").asText())))
+        .error(RunError.of(facets.path("errorMessage"), retention))
+        .facets(asText(RUN_FACETS, facets, jobFacets))
+        .build();
   }
 
   private DatasetUse use(JsonNode dataset, String side) {
@@ -90,7 +88,7 @@ public final class RunParser {
     JsonNode links = facets.at("/symlinks/identifiers");
     boolean withSchemas = retention.includes(Retention.SCHEMAS);
     Name name = name(dataset);
-    return new AutoValue_DatasetUse.Builder()
+    return DatasetUse.builder()
         .name(name)
         .stableName(stable(name))
         .table(table(links))

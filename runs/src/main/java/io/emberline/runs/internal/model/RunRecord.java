@@ -185,6 +185,10 @@ public abstract class RunRecord {
     return List.copyOf(byName.values());
   }
 
+  static Builder builder() {
+    return new AutoValue_RunRecord.Builder();
+  }
+
   abstract Builder toBuilder();
 
   @AutoValue.Builder

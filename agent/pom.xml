@@ -116,6 +116,8 @@
             </goals>
             <configuration>
               <createDependencyReducedPom>false</createDependencyReducedPom>
+              <!-- Keeps what our classes reach, and what the filters below include by name. -->
+              <minimizeJar>true</minimizeJar>
               <relocations>
                 <relocation>
                   <pattern>io.openlineage</pattern>
@@ -179,6 +181,25 @@
                     <exclude>log4j.properties</exclude>
                     <exclude>io/openlineage/server/**</exclude>
                   </excludes>
+                </filter>
+                <filter>
+                  <artifact>io.emberline:*</artifact>
+                  <includes>
+                    <include>**</include>
+                  </includes>
+                </filter>
+                <filter>
+                  <!-- Plug-ins may use any class of openlineage-java and of Jackson. -->
+                  <artifact>io.openlineage:*</artifact>
+                  <includes>
+                    <include>**</include>
+                  </includes>
+                </filter>
+                <filter>
+                  <artifact>com.fasterxml.jackson.*:*</artifact>
+                  <includes>
+                    <include>**</include>
+                  </includes>
                 </filter>
                 <filter>
                   <artifact>com.github.jsqlparser:jsqlparser</artifact>

@@ -1,0 +1,169 @@
+package io.emberline.cli.internal.baseline;
+
+import io.emberline.cli.internal.baseline.Band.Basis;
+import io.emberline.cli.internal.baseline.Forecaster.Forecast;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+
+/**
+ * Learns a series of counts, and says of each new one what the earlier ones led to expect. Times
+ * are in seconds. A count at the time of an earlier one is a rerun, and takes its place.
+ */
+public final class Baseline {
+  /** With fewer earlier runs, no statistical claim is made. */
+  public static final int FEWEST_RUNS = 7;
+
+  /** A change that has lasted this many runs, or this long, is the new normal. */
+  static final int RUNS_TO_SETTLE = 3;
+
+  static final long TIME_TO_SETTLE = 6 * Timeline.DAY;
+
+  private static final int WINDOW = 112;
+  private static final int ROWS_THAT_NEVER_MATTER = 2;
+  private static final double UNSEEN_WEEKEND_DIP = Math.log(3);
+
+  private final double width;
+  private final Timeline<Observation> runs = new Timeline<>();
+  private final Timeline<Boolean> zeros = new Timeline<>();
+  private final Habit aboveZero = new Habit();
+  private final Forecaster forecaster = new Forecaster();
+  private long levelSince = Long.MIN_VALUE;
+
+  /** The jump to the present level, while a return to the old one would be no surprise. */
+  private double jump;
+
+  /** A {@code width} of 1 gives the standard bands, and 2 gives bands twice as wide. */
+  public Baseline(double width) {
+    this.width = width;
+  }
+
+  /** The band for a count at this time. Nothing is learnt. */
+  public Optional<Band> expect(long time) {
+    Observation run = new Observation(time, runs);
+    List<Observation> recent = runs.before(time, WINDOW);
+    Forecast forecast = forecaster.forecast(run, recent, levelSince);
+    if (forecast == null || recent.size() < FEWEST_RUNS) {
+      return Optional.empty();
+    }
+    return Optional.of(band(run, forecast, width * Noise.reach(run, recent, forecast.level)));
+  }
+
+  /** Learns a count, and returns the band that it should have been in. */
+  public Optional<Band> judge(long time, long count) {
+    List<Boolean> wereZero = zeros.before(time, WINDOW);
+    Optional<Band> band = count == 0 ? judgeZero(time) : judgeAboveZero(time, count);
+    aboveZero.record(time, count > 0);
+    zeros.put(time, count == 0);
+    if (wereZero.size() >= FEWEST_RUNS && !wereZero.contains(false) && runs.age(time) == 0) {
+      return Optional.of(Band.of(0, 0, width * 5 * ROWS_THAT_NEVER_MATTER, Basis.RECENT_RUNS));
+    }
+    return band;
+  }
+
+  /** Zero has no logarithm. It is an alert where there are usually rows, and not by mere chance. */
+  private Optional<Band> judgeZero(long time) {
+    boolean isDue = aboveZero.isDue(time);
+    return expect(time)
+        .map(
+            band -> {
+              boolean mayBeChance = band.low() < 1 && band.high() > 2 * band.expected() + 2;
+              double low =
+                  isDue && !(mayBeChance && band.expected() < 10) ? Math.max(1, band.low()) : 0;
+              return Band.of(low, band.expected(), band.high(), band.basis());
+            });
+  }
+
+  private Optional<Band> judgeAboveZero(long time, long count) {
+    Observation run = new Observation(time, runs);
+    run.level = Math.log((double) count);
+    List<Observation> recent = runs.before(time, WINDOW);
+    Forecast forecast = forecaster.forecast(run, recent, levelSince);
+    runs.put(time, run);
+    if (forecast == null) {
+      return Optional.empty();
+    }
+    run.error = run.level - forecast.level;
+    if (recent.size() < FEWEST_RUNS) {
+      forecaster.learn(forecast, run.level, Double.POSITIVE_INFINITY);
+      return Optional.empty();
+    }
+    double reach = width * Noise.reach(run, recent, forecast.level);
+    forecaster.learn(forecast, run.level, reach);
+    Band band = band(run, forecast, reach);
+    if (!band.contains((double) count)) {
+      run.outlier = true;
+      band = excuse(run, recent, reach).orElse(band);
+      run.alarmed = !band.contains((double) count);
+    }
+    followLevel(run, recent, reach);
+    return Optional.of(band);
+  }
+
+  private Band band(Observation run, Forecast forecast, double reach) {
+    Band band = around(forecast.level, reach, forecast.basis);
+    if (jump != 0) {
+      band = band.covering(around(forecast.level - jump, reach, forecast.basis));
+    }
+    // One or two weeks cannot tell a weekday's habit from a fault on that day.
+    if (run.weeksBefore.stream().filter(Objects::nonNull).count() < 3
+        && run.daysBefore.isEmpty()
+        && runs.age(run.time) < 3 * Timeline.WEEK) {
+      band = band.covering(around(forecast.flat(), reach, forecast.basis));
+    }
+    if (!run.seasoned && new Anniversaries(run.time).isWeekend()) {
+      band = band.covering(around(forecast.level - UNSEEN_WEEKEND_DIP, 0, forecast.basis));
+    }
+    return band;
+  }
+
+  private Optional<Band> excuse(Observation run, List<Observation> recent, double reach) {
+    Observation last = recent.get(0);
+    if (last.alarmed
+        && run.time - last.time > TIME_TO_SETTLE
+        && Math.abs(run.level - last.level) <= reach) {
+      settle(List.of(run, last));
+      return Optional.of(around(last.level, reach, Basis.RECENT_RUNS));
+    }
+    Precedents precedents = new Precedents(runs, run, reach);
+    double level = precedents.seasonalLevel();
+    if (!Double.isNaN(level)) {
+      return Optional.of(around(level, reach, Basis.WEEKDAY));
+    }
+    double error = precedents.calendarError();
+    return Double.isNaN(error)
+        ? Optional.empty()
+        : Optional.of(around(run.level - run.error + error, reach, Basis.CALENDAR));
+  }
+
+  /** Takes up a new level after enough outliers on one side, and the old one if it comes back. */
+  private void followLevel(Observation run, List<Observation> recent, double reach) {
+    if (jump != 0 && !run.outlier && Math.abs(run.error) > reach) {
+      levelSince = run.time;
+      jump = 0;
+    } else if (recent.get(FEWEST_RUNS - 1).time > levelSince
+        && run.time - levelSince > 2 * Timeline.DAY) {
+      jump = 0;
+    }
+    List<Observation> streak = runs.before(run.time + 1, RUNS_TO_SETTLE);
+    if (streak.stream().allMatch(each -> each.outlier && each.error * run.error > 0)) {
+      settle(streak);
+    }
+  }
+
+  private void settle(List<Observation> streak) {
+    jump = Robust.median(streak.stream().mapToDouble(run -> run.error).toArray());
+    levelSince = streak.get(streak.size() - 1).time;
+    for (Observation run : streak) {
+      run.outlier = false;
+      run.alarmed = false;
+    }
+  }
+
+  private static Band around(double level, double reach, Basis basis) {
+    double expected = Math.exp(level);
+    double low = Math.min(Math.exp(level - reach), expected - ROWS_THAT_NEVER_MATTER);
+    double high = Math.max(Math.exp(level + reach), expected + ROWS_THAT_NEVER_MATTER);
+    return Band.of(Math.max(0, Math.floor(low + 1e-6)), expected, Math.ceil(high - 1e-6), basis);
+  }
+}

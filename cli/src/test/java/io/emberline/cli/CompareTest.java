@@ -113,13 +113,73 @@ class CompareTest {
   }
 
   @Test
-  void masksDatesInNames() throws IOException {
-    String monday = log(action("COMPLETE", "a", 1).writes("/out/2026-03-02", 10));
-    String tuesday = monday.replace("03-02", "03-03");
+  void foldsDatesAndIdsInNames() throws IOException {
+    String monday =
+        log(
+            action("COMPLETE", "a", 1).writes("/out_2026-03-02", 10),
+            action("COMPLETE", "b", 2).writes("/stage_ffa5f858371e4d96", 10));
+    String tuesday = monday.replace("03-02", "03-03").replace("ffa5f858", "8b52485d");
+
+    assertThat(compare(monday, tuesday, "--max-row-drop=0%").out())
+        .contains("/out_{date}", "/stage_{id}", "PASSED");
+  }
+
+  @Test
+  void masksOtherPartsOfNames() throws IOException {
+    String monday = log(action("COMPLETE", "a", 1).writes("/out/batch-17", 10));
+    String tuesday = monday.replace("batch-17", "batch-18");
 
     assertThat(compare(monday, tuesday, "--max-row-drop=0%").out()).contains("MISSING", "NEW");
-    assertThat(compare(monday, tuesday, "--max-row-drop=0%", "--mask=\\d+-\\d+-\\d+").out())
+    assertThat(compare(monday, tuesday, "--max-row-drop=0%", "--mask=batch-\\d+").out())
         .contains("/out/*", "PASSED");
+  }
+
+  @Test
+  void aMergeCountsItsChangesAndNotItsCopies() throws IOException {
+    Sample large = action("COMPLETE", "a", 1).writes("/out", 60_900);
+    large
+        .ofDataset("/outputFacets/emberline_rowChanges")
+        .put("inserted", 800)
+        .put("updated", 100)
+        .put("copied", 60_000);
+    Sample small = action("COMPLETE", "a", 1).writes("/out", 1_000);
+    small
+        .ofDataset("/outputFacets/emberline_rowChanges")
+        .put("inserted", 850)
+        .put("deleted", 60)
+        .put("copied", 150);
+
+    assertThat(compare(log(large), log(small), "--max-row-drop=30%").out())
+        .contains(" 900 -> 910 ", "(inserted, updated or deleted)", "PASSED");
+  }
+
+  @Test
+  void overwritesOfDifferentPartitionsAddUp() throws IOException {
+    String backfill =
+        log(overwrite("a", 1, 100, "dt=2026-03-01"), overwrite("b", 2, 20, "dt=2026-03-02"));
+
+    assertThat(compare(backfill, backfill + log(overwrite("c", 3, 3, "dt=2026-03-02"))).out())
+        .contains(" 120 -> 103 ");
+  }
+
+  @Test
+  void claimsNoTotalWhenPartOfAWriteWasReplaced() throws IOException {
+    String both = log(overwrite("a", 1, 100, "region=eu", "region=us"));
+
+    assertThat(compare(both, both + log(overwrite("b", 2, 30, "region=us"))).out())
+        .contains(" 100 -> >=30");
+  }
+
+  private static Sample overwrite(String run, long second, long rows, String... partitions) {
+    Sample write = action("COMPLETE", run, second).writes("/out", rows).lifecycle("OVERWRITE");
+    for (String partition : partitions) {
+      write
+          .ofDataset("/outputFacets/subset/outputCondition")
+          .put("type", "location")
+          .withArray("locations")
+          .add("/out/" + partition);
+    }
+    return write;
   }
 
   @Test

@@ -1,5 +1,7 @@
 package io.emberline.cli.internal.compare;
 
+import io.emberline.cli.internal.flows.SchemaChanges;
+import io.emberline.cli.internal.flows.Writes;
 import io.emberline.runs.internal.model.Total;
 import io.emberline.runs.internal.text.Line;
 import io.emberline.runs.internal.text.Style;
@@ -14,10 +16,10 @@ import java.util.function.LongFunction;
 /** One output dataset in the old log and in the new one. */
 final class Change {
   private final String location;
-  private final Output before;
-  private final Output after;
+  private final Writes before;
+  private final Writes after;
 
-  Change(String location, Output before, Output after) {
+  Change(String location, Writes before, Writes after) {
     this.location = location;
     this.before = before;
     this.after = after;
@@ -69,7 +71,11 @@ final class Change {
     }
     List<Line> lines = new ArrayList<>(List.of(heading));
     if (before.exists() || after.exists()) {
-      lines.add(figure("rows", before.rows(), after.rows(), Units::number));
+      Line rows = figure("rows", before.rows(), after.rows(), Units::number);
+      if (before.countsChanges() || after.countsChanges()) {
+        rows.add(Style.FAINT, "  (inserted, updated or deleted)");
+      }
+      lines.add(rows);
       lines.add(figure("bytes", before.bytes(), after.bytes(), Units::bytes));
       lines.add(figure("time", before.millis(), after.millis(), Units::duration));
     }
@@ -93,8 +99,10 @@ final class Change {
       return;
     }
     List<String> changes = SchemaChanges.between(before.columns(), after.columns());
-    if (changes.isEmpty()) {
+    if (before.columns().equals(after.columns())) {
       into.add(Line.of(label).add(Style.FAINT, "same"));
+    } else if (changes.isEmpty()) {
+      into.add(Line.of(label).add(Style.WARNING, "same columns in another order"));
     }
     for (String change : changes) {
       into.add(Line.of(label).add(Style.WARNING, change));

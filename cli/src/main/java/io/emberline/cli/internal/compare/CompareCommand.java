@@ -3,15 +3,20 @@ package io.emberline.cli.internal.compare;
 import com.google.common.collect.Sets;
 import io.emberline.cli.internal.exit.ExitCode;
 import io.emberline.cli.internal.exit.Failure;
+import io.emberline.cli.internal.flows.Writes;
 import io.emberline.cli.internal.input.History;
 import io.emberline.cli.internal.input.Period;
 import io.emberline.cli.internal.text.Terminal;
+import io.emberline.facets.internal.names.StableNames;
+import io.emberline.runs.internal.model.DatasetUse;
 import io.emberline.runs.internal.model.Retention;
+import io.emberline.runs.internal.model.RunRecord;
 import io.emberline.runs.internal.text.Line;
 import io.emberline.runs.internal.text.Style;
 import io.emberline.runs.internal.text.Units;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -48,7 +53,7 @@ public final class CompareCommand implements Callable<Integer> {
   @Option(
       names = "--mask",
       paramLabel = "REGEX",
-      description = "A part of dataset names that may differ, such as a date. May be repeated.")
+      description = "A part of names that may differ, besides dates and ids. May be repeated.")
   private List<Pattern> masks = new ArrayList<>();
 
   @Mixin private Period period = new Period();
@@ -62,16 +67,16 @@ public final class CompareCommand implements Callable<Integer> {
     if (oldLog.toString().equals("-") && newLog.equals(oldLog)) {
       throw new Failure("only one of OLD and NEW can be standard input");
     }
-    Map<String, Output> before = outputs(oldLog);
-    Map<String, Output> after = outputs(newLog);
+    Map<String, Writes> before = outputs(oldLog);
+    Map<String, Writes> after = outputs(newLog);
     List<Change> changes = new ArrayList<>();
     List<Line> lines = new ArrayList<>();
     for (String location : new TreeSet<>(Sets.union(before.keySet(), after.keySet()))) {
       Change change =
           new Change(
               location,
-              before.getOrDefault(location, new Output()),
-              after.getOrDefault(location, new Output()));
+              before.getOrDefault(location, new Writes()),
+              after.getOrDefault(location, new Writes()));
       changes.add(change);
       lines.addAll(change.lines());
       lines.add(new Line());
@@ -109,15 +114,23 @@ public final class CompareCommand implements Callable<Integer> {
     return passed;
   }
 
-  private Map<String, Output> outputs(Path log) {
-    return Output.of(History.read(List.of(log), period, Retention.SCHEMAS, terminal), this::masked);
+  private Map<String, Writes> outputs(Path log) {
+    Map<String, Writes> outputs = new HashMap<>();
+    for (RunRecord run : History.read(List.of(log), period, Retention.SCHEMAS, terminal)) {
+      for (DatasetUse use : run.outputs()) {
+        outputs.computeIfAbsent(location(use), location -> new Writes()).add(run, use);
+      }
+    }
+    return outputs;
   }
 
-  private String masked(String location) {
-    String masked = location;
+  /** A mask is written for the real name, so it comes before the folding. */
+  private String location(DatasetUse use) {
+    String real = use.name().location();
+    String masked = real;
     for (Pattern mask : masks) {
       masked = mask.matcher(masked).replaceAll("*");
     }
-    return masked;
+    return masked.equals(real) ? use.stableName().location() : StableNames.fold(masked);
   }
 }

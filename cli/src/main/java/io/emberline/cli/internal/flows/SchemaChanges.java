@@ -1,4 +1,4 @@
-package io.emberline.cli.internal.compare;
+package io.emberline.cli.internal.flows;
 
 import io.emberline.runs.internal.model.Column;
 import java.util.ArrayList;
@@ -7,11 +7,11 @@ import java.util.List;
 import java.util.Map;
 
 /** Puts the difference between two schemas in words. */
-final class SchemaChanges {
+public final class SchemaChanges {
   private SchemaChanges() {}
 
-  /** One phrase for each change; none if the schemas are the same. */
-  static List<String> between(List<Column> before, List<Column> after) {
+  /** One phrase for each change; none if at most the order of the columns differs. */
+  public static List<String> between(List<Column> before, List<Column> after) {
     Map<String, String> oldTypes = types(before);
     Map<String, String> newTypes = types(after);
     List<String> changes = new ArrayList<>();
@@ -30,9 +30,6 @@ final class SchemaChanges {
             changes.add("removed " + name + " (" + type + ")");
           }
         });
-    if (changes.isEmpty() && !before.equals(after)) {
-      changes.add("same columns in another order");
-    }
     return changes;
   }
 

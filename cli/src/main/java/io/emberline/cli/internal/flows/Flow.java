@@ -1,0 +1,139 @@
+package io.emberline.cli.internal.flows;
+
+import io.emberline.facets.Volume;
+import io.emberline.runs.internal.model.Column;
+import io.emberline.runs.internal.model.DatasetUse;
+import io.emberline.runs.internal.model.Name;
+import io.emberline.runs.internal.model.RunRecord;
+import io.emberline.runs.internal.model.Status;
+import io.emberline.runs.internal.model.Total;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
+/** All that one round read from one dataset, or wrote to it. */
+public final class Flow {
+  private final Side side;
+  private final List<RunRecord> runs = new ArrayList<>(1);
+  private final List<DatasetUse> uses = new ArrayList<>(1);
+  private final Writes writes = new Writes();
+
+  /** The rows that long streams added in the round, which their runs' totals do not tell. */
+  private OptionalLong streamed = OptionalLong.empty();
+
+  private boolean isOfLongStream;
+
+  Flow(Side side) {
+    this.side = side;
+  }
+
+  void add(RunRecord run, DatasetUse use) {
+    runs.add(run);
+    uses.add(use);
+    if (side == Side.WRITTEN) {
+      writes.add(run, use);
+    }
+  }
+
+  void addStreamed(RunRecord run, DatasetUse use, OptionalLong rows) {
+    runs.add(run);
+    uses.add(use);
+    rows.ifPresent(more -> streamed = OptionalLong.of(streamed.orElse(0) + more));
+    isOfLongStream = true;
+  }
+
+  public Side side() {
+    return side;
+  }
+
+  /** The dataset's folded name. */
+  public Name dataset() {
+    return lastUse().stableName();
+  }
+
+  /** In the order in which they ended. */
+  public List<RunRecord> runs() {
+    return runs;
+  }
+
+  public List<DatasetUse> uses() {
+    return uses;
+  }
+
+  public RunRecord lastRun() {
+    return runs.get(runs.size() - 1);
+  }
+
+  public DatasetUse lastUse() {
+    return uses.get(uses.size() - 1);
+  }
+
+  /** Whether any of its runs went through. */
+  public boolean hasCommitted() {
+    return runs.stream().anyMatch(RunRecord::hasCommitted);
+  }
+
+  /** Whether {@link #rows} are those that were changed, without those that were copied. */
+  public boolean countsChanges() {
+    return writes.countsChanges();
+  }
+
+  public OptionalLong rows() {
+    if (isOfLongStream) {
+      return streamed;
+    }
+    return side == Side.WRITTEN ? writes.rows().exact() : read(Volume::rows);
+  }
+
+  public OptionalLong bytes() {
+    if (isOfLongStream) {
+      return OptionalLong.empty();
+    }
+    return side == Side.WRITTEN ? writes.bytes().exact() : read(Volume::bytes);
+  }
+
+  /** The batch runs whose time belongs to this dataset: its writers, or those that only read it. */
+  public List<RunRecord> timedRuns() {
+    return runs.stream()
+        .filter(run -> run.status() == Status.COMPLETE && !run.stream())
+        .filter(run -> side == Side.WRITTEN || run.outputs().isEmpty())
+        .collect(Collectors.toList());
+  }
+
+  public OptionalLong millis() {
+    Total total = new Total();
+    timedRuns().forEach(run -> total.add(run.millis()));
+    return total.exact();
+  }
+
+  /** The schemas that its runs saw, the latest last. */
+  public List<List<Column>> schemas() {
+    List<List<Column>> schemas = new ArrayList<>();
+    for (int i = 0; i < uses.size(); i++) {
+      if ((side == Side.READ || runs.get(i).hasCommitted()) && !uses.get(i).columns().isEmpty()) {
+        schemas.add(uses.get(i).columns());
+      }
+    }
+    return schemas;
+  }
+
+  /** Reading the same part twice brings no more data, but each batch of a stream does. */
+  private OptionalLong read(Function<Volume, OptionalLong> figure) {
+    Map<Object, Long> byPart = new HashMap<>();
+    for (int i = 0; i < uses.size(); i++) {
+      RunRecord run = runs.get(i);
+      OptionalLong value = figure.apply(uses.get(i).volume());
+      if (value.isPresent() && run.hasCommitted()) {
+        byPart.merge(
+            run.stream() ? run.id() : uses.get(i).partitions(), value.getAsLong(), Math::max);
+      }
+    }
+    Total total = new Total();
+    byPart.values().forEach(value -> total.add(OptionalLong.of(value)));
+    return total.exact();
+  }
+}

@@ -1,0 +1,193 @@
+package io.emberline.cli.internal.flows;
+
+import com.google.common.collect.Comparators;
+import io.emberline.cli.internal.flows.Round.Extent;
+import io.emberline.runs.internal.model.DatasetUse;
+import io.emberline.runs.internal.model.Name;
+import io.emberline.runs.internal.model.RunRecord;
+import io.emberline.runs.internal.model.Status;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Set;
+import java.util.TreeMap;
+
+/** One application through time: all its runs, cut into rounds that can be compared. */
+public final class Pipeline {
+  private static final Duration HOUR = Duration.ofHours(1);
+  private static final Duration SHORTEST_CONTINUOUS = Duration.ofHours(3);
+  private static final Duration LONGEST_BATCH = Duration.ofDays(1);
+  private static final Duration PAUSE = Duration.ofMinutes(10);
+
+  /** A stream with an absurd start is not cut into more hours than this. */
+  private static final Duration LONGEST_STREAM = Duration.ofDays(400);
+
+  private final Name name;
+
+  /** The runs of each launch of the application, in the order in which they ended. */
+  private final List<List<RunRecord>> launches = new ArrayList<>();
+
+  private Pipeline(Name name) {
+    this.name = name;
+  }
+
+  /** The applications of runs that are in order of ending, by name. */
+  public static List<Pipeline> of(List<RunRecord> runs) {
+    Map<String, List<RunRecord>> launches = new LinkedHashMap<>();
+    for (RunRecord run : runs) {
+      launches.computeIfAbsent(run.applicationId(), id -> new ArrayList<>(2)).add(run);
+    }
+    Map<Name, Pipeline> byName =
+        new TreeMap<>(Comparator.comparing(Name::name).thenComparing(Name::namespace));
+    for (List<RunRecord> launch : launches.values()) {
+      RunRecord leader = leader(launch);
+      Name name = Name.of(leader.job().namespace(), leader.applicationName());
+      byName.computeIfAbsent(name, Pipeline::new).launches.add(launch);
+    }
+    return List.copyOf(byName.values());
+  }
+
+  public Name name() {
+    return name;
+  }
+
+  /** Its rounds, by their start. */
+  public List<Round> rounds(StreamProgress progress) {
+    boolean continuous = isContinuous();
+    List<Round> rounds = new ArrayList<>();
+    for (List<RunRecord> launch : launches) {
+      if (continuous) {
+        rounds.addAll(hours(launch, progress));
+      } else if (length(launch).compareTo(LONGEST_BATCH) > 0) {
+        bursts(launch).forEach(burst -> rounds.add(whole(leader(launch), burst)));
+      } else {
+        rounds.add(whole(leader(launch), launch));
+      }
+    }
+    rounds.sort(Comparator.comparing(Round::start));
+    return rounds;
+  }
+
+  /** Whether streams run most of the time, and not just to catch up each night or each hour. */
+  private boolean isContinuous() {
+    Duration streaming = Duration.ZERO;
+    Duration longest = Duration.ZERO;
+    Instant first = Instant.MAX;
+    Instant last = Instant.MIN;
+    for (List<RunRecord> launch : launches) {
+      if (launch.stream().anyMatch(RunRecord::stream)) {
+        streaming = streaming.plus(length(launch));
+        longest = Comparators.max(longest, length(launch));
+        first = Comparators.min(first, start(launch));
+        last = Comparators.max(last, end(launch));
+      }
+    }
+    return longest.compareTo(SHORTEST_CONTINUOUS) >= 0
+        && streaming.multipliedBy(2).compareTo(Duration.between(first, last)) > 0;
+  }
+
+  private static Round whole(RunRecord leader, List<RunRecord> runs) {
+    boolean cutShort =
+        runs.stream()
+            .anyMatch(
+                run ->
+                    run.status() == Status.FAIL
+                        || (run.id().equals(run.applicationId())
+                            && run.status() != Status.COMPLETE));
+    Round round = new Round(leader, start(runs), cutShort ? Extent.CUT_SHORT : Extent.WHOLE, false);
+    runs.forEach(round::add);
+    return round;
+  }
+
+  /** An application that lives for days, and works now and then, has a round for each spell. */
+  private static List<List<RunRecord>> bursts(List<RunRecord> launch) {
+    List<List<RunRecord>> bursts = new ArrayList<>();
+    Instant busyUntil = Instant.MIN;
+    for (RunRecord run : launch) {
+      if (!run.application()) {
+        if (start(run).isAfter(busyUntil.plus(PAUSE))) {
+          bursts.add(new ArrayList<>());
+        }
+        bursts.get(bursts.size() - 1).add(run);
+        busyUntil = run.lastSeen();
+      }
+    }
+    RunRecord leader = leader(launch);
+    if (leader.application() && leader.status().isBad()) {
+      bursts.add(List.of(leader));
+    }
+    return bursts;
+  }
+
+  private static Collection<Round> hours(List<RunRecord> launch, StreamProgress progress) {
+    Instant end = end(launch);
+    Instant start = Comparators.max(start(launch), end.minus(LONGEST_STREAM));
+    RunRecord leader = leader(launch);
+    NavigableMap<Instant, Round> hours = new TreeMap<>();
+    for (Instant hour = hourOf(start); !hour.isAfter(end); hour = hour.plus(HOUR)) {
+      boolean whole = !hour.isBefore(start) && !hour.plus(HOUR).isAfter(end);
+      hours.put(hour, new Round(leader, hour, whole ? Extent.WHOLE : Extent.PART_OF_HOUR, true));
+    }
+    for (RunRecord run : launch) {
+      Round last = hours.get(hourOf(run.lastSeen()));
+      if (last == null) {
+        continue;
+      }
+      if (progress.reports(run)) {
+        last.addEnding(run);
+        Instant until = run.hasEnded() ? last.start() : end;
+        hours
+            .subMap(hourOf(start(run)), true, Comparators.max(until, hourOf(start(run))), true)
+            .values()
+            .forEach(hour -> addStreamed(hour, run, progress));
+      } else {
+        last.add(run);
+      }
+    }
+    return hours.values();
+  }
+
+  private static void addStreamed(Round hour, RunRecord run, StreamProgress progress) {
+    for (Side side : Side.values()) {
+      Set<Name> seen = new HashSet<>();
+      for (DatasetUse use : side.of(run)) {
+        if (seen.add(use.stableName())) {
+          hour.flow(side, use)
+              .addStreamed(run, use, progress.rows(run, side, use.stableName(), hour.start()));
+        }
+      }
+    }
+  }
+
+  private static RunRecord leader(List<RunRecord> launch) {
+    return launch.stream().filter(RunRecord::application).findFirst().orElse(launch.get(0));
+  }
+
+  private static Duration length(List<RunRecord> launch) {
+    return Duration.between(start(launch), end(launch));
+  }
+
+  private static Instant start(List<RunRecord> runs) {
+    return runs.stream().map(Pipeline::start).min(Comparator.naturalOrder()).orElseThrow();
+  }
+
+  private static Instant start(RunRecord run) {
+    return Comparators.min(run.start().orElse(run.lastSeen()), run.lastSeen());
+  }
+
+  private static Instant end(List<RunRecord> launch) {
+    return launch.get(launch.size() - 1).lastSeen();
+  }
+
+  private static Instant hourOf(Instant time) {
+    return time.truncatedTo(ChronoUnit.HOURS);
+  }
+}

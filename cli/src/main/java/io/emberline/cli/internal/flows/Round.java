@@ -1,0 +1,109 @@
+package io.emberline.cli.internal.flows;
+
+import com.google.common.collect.Iterables;
+import io.emberline.runs.internal.model.DatasetUse;
+import io.emberline.runs.internal.model.Name;
+import io.emberline.runs.internal.model.RunRecord;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** What is judged as one: a run of an application, or an hour of one that runs all the time. */
+public final class Round {
+  /** How much of its work a round holds. */
+  public enum Extent {
+    WHOLE,
+    /** It failed or has not ended, so some of its datasets may be missing or half done. */
+    CUT_SHORT,
+    /** A stream ran for only part of this hour. */
+    PART_OF_HOUR
+  }
+
+  private static final int MOST_UPSTREAM = 12;
+
+  private final RunRecord leader;
+  private final Instant start;
+  private final Extent extent;
+  private final boolean isHour;
+  private final List<RunRecord> runs = new ArrayList<>();
+  private final Map<Name, Flow> read = new LinkedHashMap<>();
+  private final Map<Name, Flow> written = new LinkedHashMap<>();
+
+  Round(RunRecord leader, Instant start, Extent extent, boolean isHour) {
+    this.leader = leader;
+    this.start = start;
+    this.extent = extent;
+    this.isHour = isHour;
+  }
+
+  void add(RunRecord run) {
+    runs.add(run);
+    for (Side side : Side.values()) {
+      side.of(run).forEach(use -> flow(side, use).add(run, use));
+    }
+  }
+
+  /** Adds only how a run ended; its rows come through {@link #flow}. */
+  void addEnding(RunRecord run) {
+    runs.add(run);
+  }
+
+  Flow flow(Side side, DatasetUse use) {
+    return flows(side).computeIfAbsent(use.stableName(), name -> new Flow(side));
+  }
+
+  /** The application's own run or, where the input does not hold it, its first action. */
+  public RunRecord leader() {
+    return leader;
+  }
+
+  public Instant start() {
+    return start;
+  }
+
+  public Extent extent() {
+    return extent;
+  }
+
+  public boolean isHour() {
+    return isHour;
+  }
+
+  /** Its actions and the application's own run, in the order in which they ended. */
+  public List<RunRecord> runs() {
+    return runs;
+  }
+
+  /** By the folded name of their dataset. */
+  public Map<Name, Flow> flows(Side side) {
+    return side == Side.READ ? read : written;
+  }
+
+  /** Its inputs, then its outputs. */
+  public Iterable<Flow> flows() {
+    return Iterables.concat(read.values(), written.values());
+  }
+
+  /** Whether this is the round reading what it writes itself, which the write speaks for. */
+  public boolean isOwnInput(Flow flow) {
+    return flow.side() == Side.READ && written.containsKey(flow.dataset());
+  }
+
+  /** The nearest datasets from which the round made an output, each as written or else as read. */
+  public List<Flow> upstream(Flow output) {
+    List<Flow> found = new ArrayList<>(List.of(output));
+    for (int next = 0; next < found.size() && found.size() <= MOST_UPSTREAM; next++) {
+      if (found.get(next).side() == Side.WRITTEN) {
+        found.get(next).runs().stream()
+            .flatMap(run -> run.inputs().stream())
+            .map(input -> written.getOrDefault(input.stableName(), read.get(input.stableName())))
+            .filter(source -> source != null && !found.contains(source))
+            .limit(MOST_UPSTREAM)
+            .forEachOrdered(found::add);
+      }
+    }
+    return found.subList(1, found.size());
+  }
+}

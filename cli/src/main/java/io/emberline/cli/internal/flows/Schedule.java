@@ -1,0 +1,151 @@
+package io.emberline.cli.internal.flows;
+
+import io.emberline.cli.internal.baseline.Robust;
+import io.emberline.runs.internal.model.Name;
+import java.time.Duration;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableSet;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+
+/** Works out from an application's rounds when it is meant to run. */
+public final class Schedule {
+  private static final long DAY = Duration.ofDays(1).toSeconds();
+
+  /** A daily run may start this early, and up to the rest of a day late. */
+  private static final long EARLY = DAY / 4;
+
+  private static final int RECENT = 9;
+  private static final double MOSTLY = 0.6;
+
+  private final List<Round> rounds;
+
+  /** The usual seconds between rounds, or 0 if they keep to no rhythm. */
+  private final long period;
+
+  public Schedule(List<Round> rounds) {
+    this.rounds = rounds;
+    this.period = period(rounds);
+  }
+
+  public Optional<Duration> period() {
+    return period == 0 ? Optional.empty() : Optional.of(Duration.ofSeconds(period));
+  }
+
+  /** The rounds in the same order, each with its place. */
+  public List<Turn> turns() {
+    return byDataDays().orElseGet(this::byStarts);
+  }
+
+  private static long period(List<Round> rounds) {
+    double[] gaps = new double[Math.max(0, rounds.size() - 1)];
+    Arrays.setAll(gaps, i -> (double) (start(rounds.get(i + 1)) - start(rounds.get(i))));
+    double usual = gaps.length < 2 ? 0 : Robust.median(gaps);
+    long onTime = Arrays.stream(gaps).filter(gap -> Math.abs(gap - usual) < usual / 4).count();
+    if (onTime < MOSTLY * gaps.length) {
+      return 0;
+    }
+    return Math.abs(usual - DAY) < DAY / 8.0 ? DAY : (long) usual;
+  }
+
+  private List<Turn> byStarts() {
+    List<Turn> turns = new ArrayList<>();
+    for (int i = 0; i < rounds.size(); i++) {
+      long time = period == DAY ? dueTime(i) : start(rounds.get(i));
+      if (i > 0 && time - turns.get(i - 1).time() < period / 2) {
+        time = turns.get(i - 1).time();
+      }
+      turns.add(Turn.of(rounds.get(i), List.of(time), false));
+    }
+    return turns;
+  }
+
+  /** The last time at which a daily round was due, by the time of day that recent ones agree on. */
+  private long dueTime(int index) {
+    List<Round> recent = rounds.subList(Math.max(0, index + 1 - RECENT), index + 1);
+    long usual = 0;
+    long least = Long.MAX_VALUE;
+    for (Round candidate : recent) {
+      long distance = 0;
+      for (Round other : recent) {
+        long apart = Math.floorMod(start(candidate) - start(other), DAY);
+        distance += Math.min(apart, DAY - apart);
+      }
+      if (distance < least) {
+        least = distance;
+        usual = start(candidate);
+      }
+    }
+    return usual + Math.floorDiv(start(rounds.get(index)) + EARLY - usual, DAY) * DAY;
+  }
+
+  /** Where a dataset names a new day in most rounds, that day is the round's, whenever it ran. */
+  private Optional<List<Turn>> byDataDays() {
+    for (Side side : List.of(Side.WRITTEN, Side.READ)) {
+      Map<Name, Set<LocalDate>> days = new LinkedHashMap<>();
+      for (Round round : rounds) {
+        for (Flow flow : round.flows(side).values()) {
+          NavigableSet<LocalDate> own = DataDays.of(flow);
+          if (!own.isEmpty()) {
+            days.computeIfAbsent(flow.dataset(), name -> new HashSet<>()).add(own.last());
+          }
+        }
+      }
+      Optional<Name> dated =
+          days.entrySet().stream()
+              .filter(own -> own.getValue().size() > Math.max(1, MOSTLY * rounds.size()))
+              .map(Map.Entry::getKey)
+              .findFirst();
+      if (dated.isPresent()) {
+        return Optional.of(byDaysOf(side, dated.get()));
+      }
+    }
+    return Optional.empty();
+  }
+
+  private List<Turn> byDaysOf(Side side, Name dataset) {
+    List<NavigableSet<LocalDate>> days = new ArrayList<>();
+    for (Round round : rounds) {
+      Flow flow = round.flows(side).get(dataset);
+      days.add(flow == null ? new TreeSet<>() : DataDays.of(flow));
+    }
+    boolean oneIsUsual = days.stream().filter(own -> own.size() > 1).count() < rounds.size() / 4.0;
+    List<Turn> turns = new ArrayList<>();
+    List<Turn> byStarts = byStarts();
+    long latest = Long.MIN_VALUE;
+    long lag = 0;
+    for (int i = 0; i < rounds.size(); i++) {
+      long due = byStarts.get(i).time();
+      List<Long> times = days.get(i).stream().map(Schedule::noon).collect(Collectors.toList());
+      if (times.isEmpty()) {
+        times = List.of(Math.floorDiv(due - lag, DAY) * DAY + DAY / 2);
+      } else if (!oneIsUsual) {
+        times = List.of(times.get(times.size() - 1));
+      }
+      long time = times.get(times.size() - 1);
+      turns.add(Turn.of(rounds.get(i), times, times.size() > 1 || time < latest));
+      // One stray date in the future must not turn all later rounds into backfills.
+      if (time > latest && !days.get(i).isEmpty() && time < due + 2 * DAY) {
+        latest = time;
+        lag = due - time;
+      }
+    }
+    return turns;
+  }
+
+  private static long noon(LocalDate day) {
+    return day.toEpochDay() * DAY + DAY / 2;
+  }
+
+  private static long start(Round round) {
+    return round.start().getEpochSecond();
+  }
+}

@@ -1,0 +1,66 @@
+package io.emberline.cli.internal.check;
+
+import com.google.auto.value.AutoValue;
+import io.emberline.cli.internal.baseline.Band;
+import io.emberline.cli.internal.rules.AlertKind;
+import io.emberline.runs.internal.model.Name;
+import io.emberline.runs.internal.model.RunRecord;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.OptionalLong;
+
+/** One thing that is wrong with one run. */
+@AutoValue
+public abstract class Alert {
+  static Alert of(
+      AlertKind kind,
+      Name subject,
+      boolean isOfDataset,
+      RunRecord run,
+      Instant time,
+      String message) {
+    return new AutoValue_Alert(
+        kind, subject, isOfDataset, run, time, message, OptionalLong.empty(), Optional.empty());
+  }
+
+  public abstract AlertKind kind();
+
+  /** The folded name of the dataset or, where the alert is about none, of the job. */
+  public abstract Name subject();
+
+  abstract boolean isOfDataset();
+
+  /** The action that read or wrote the dataset, or else the application's run. */
+  public abstract RunRecord run();
+
+  /** When the application's run began, or the hour of a stream. */
+  public abstract Instant time();
+
+  /** A sentence with the number, what was expected and why. */
+  public abstract String message();
+
+  /** The rows or milliseconds that were out of their band. */
+  public abstract OptionalLong value();
+
+  public abstract Optional<Band> band();
+
+  public final Optional<Name> dataset() {
+    return isOfDataset() ? Optional.of(subject()) : Optional.empty();
+  }
+
+  public final String runId() {
+    return run().id();
+  }
+
+  final Alert outside(Band band, long value) {
+    return new AutoValue_Alert(
+        kind(),
+        subject(),
+        isOfDataset(),
+        run(),
+        time(),
+        message(),
+        OptionalLong.of(value),
+        Optional.of(band));
+  }
+}

@@ -1,0 +1,24 @@
+package io.emberline.cli.internal.check;
+
+import com.google.auto.value.AutoValue;
+import io.emberline.cli.internal.flows.Side;
+import io.emberline.runs.internal.model.Name;
+import java.util.List;
+
+/** What one application read from one dataset, or wrote to it, run after run. */
+@AutoValue
+public abstract class Series {
+  static Series of(Name application, Name dataset, Side side, List<Point> points) {
+    return new AutoValue_Series(application, dataset, side, List.copyOf(points));
+  }
+
+  public abstract Name application();
+
+  /** Its folded name. */
+  public abstract Name dataset();
+
+  public abstract Side side();
+
+  /** By time. */
+  public abstract List<Point> points();
+}

@@ -1,0 +1,77 @@
+package io.emberline.cli.internal.check;
+
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Multiset;
+import io.emberline.facets.internal.names.StableNames;
+import io.emberline.runs.internal.model.RunRecord;
+import io.emberline.runs.internal.model.StageTiming;
+import io.emberline.runs.internal.model.Timings;
+import io.emberline.runs.internal.model.Total;
+import io.emberline.runs.internal.text.Units;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+
+/** Finds where a slow run lost its time, by matching its stages with those of a sound one. */
+final class StageGrowth {
+  private StageGrowth() {}
+
+  /** A sentence after a space, or nothing if no stage explains a third of the delay. */
+  static String between(List<RunRecord> sound, List<RunRecord> slow, long delayMillis) {
+    Map<String, StageTiming> before = stages(sound);
+    long most = delayMillis / 3;
+    String sentence = "";
+    for (Map.Entry<String, StageTiming> entry : stages(slow).entrySet()) {
+      StageTiming stage = entry.getValue();
+      StageTiming old = before.get(entry.getKey());
+      long millis = stage.millis().orElse(0);
+      long oldMillis = old == null ? 0 : old.millis().orElse(0);
+      if (millis - oldMillis > most && !before.isEmpty()) {
+        most = millis - oldMillis;
+        sentence =
+            " Stage "
+                + stage.stageId()
+                + (stage.operators().isEmpty()
+                    ? ""
+                    : " (" + String.join(", ", stage.operators()) + ")")
+                + (old == null
+                    ? " is new, and took "
+                    : " grew from " + Units.duration(oldMillis) + " to ")
+                + Units.duration(millis)
+                + ".";
+      }
+    }
+    OptionalLong idleBefore = driverMillis(sound);
+    OptionalLong idle = driverMillis(slow);
+    if (idle.isPresent()
+        && idleBefore.isPresent()
+        && idle.getAsLong() - idleBefore.getAsLong() > most) {
+      return " The time in which no task ran grew from "
+          + Units.duration(idleBefore.getAsLong())
+          + " to "
+          + Units.duration(idle.getAsLong())
+          + ".";
+    }
+    return sentence;
+  }
+
+  /** Stage ids differ from night to night, so a stage is known by what it does, and its turn. */
+  private static Map<String, StageTiming> stages(List<RunRecord> runs) {
+    Map<String, StageTiming> stages = new LinkedHashMap<>();
+    Multiset<String> seen = HashMultiset.create();
+    for (RunRecord run : runs) {
+      for (StageTiming stage : run.timings().map(Timings::stages).orElse(List.of())) {
+        String work = stage.role() + StableNames.fold(String.join(" ", stage.operators()));
+        stages.put(work + seen.add(work, 1), stage);
+      }
+    }
+    return stages;
+  }
+
+  private static OptionalLong driverMillis(List<RunRecord> runs) {
+    Total total = new Total();
+    runs.forEach(run -> run.timings().ifPresent(timings -> total.add(timings.driverMillis())));
+    return total.exact();
+  }
+}

@@ -1,0 +1,106 @@
+package io.emberline.cli.internal.check;
+
+import io.emberline.cli.internal.baseline.Band;
+import io.emberline.cli.internal.flows.Flow;
+import io.emberline.cli.internal.flows.NamePattern;
+import io.emberline.cli.internal.flows.Round;
+import io.emberline.cli.internal.flows.Turn;
+import io.emberline.cli.internal.rules.AlertKind;
+import io.emberline.cli.internal.rules.DatasetRule;
+import io.emberline.cli.internal.rules.Rules;
+import io.emberline.runs.internal.model.DatasetUse;
+import io.emberline.runs.internal.model.Name;
+import io.emberline.runs.internal.model.RunRecord;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** What the watches find in one round. */
+final class Verdict {
+  private final Name application;
+  private final Turn turn;
+  private final Rules rules;
+  private final Map<Name, DatasetRule> ruleByDataset;
+  private final List<Alert> alerts = new ArrayList<>();
+  private final Map<Flow, Band> expectedRows = new HashMap<>();
+  private final Map<Flow, Band> expectedMillis = new HashMap<>();
+
+  /** {@code ruleByDataset} is a cache that the rounds of one application share. */
+  Verdict(Name application, Turn turn, Rules rules, Map<Name, DatasetRule> ruleByDataset) {
+    this.application = application;
+    this.turn = turn;
+    this.rules = rules;
+    this.ruleByDataset = ruleByDataset;
+  }
+
+  Name application() {
+    return application;
+  }
+
+  Turn turn() {
+    return turn;
+  }
+
+  Round round() {
+    return turn.round();
+  }
+
+  DatasetRule rule(DatasetUse use) {
+    return ruleByDataset.computeIfAbsent(
+        use.stableName(), name -> rules.of(NamePattern.namesOf(use)));
+  }
+
+  DatasetRule rule(Flow flow) {
+    return rule(flow.lastUse());
+  }
+
+  DatasetRule ruleOfApplication() {
+    return ruleByDataset.computeIfAbsent(application, name -> rules.of(List.of(name.name())));
+  }
+
+  /** On a holiday, history says nothing about rows or habits, and learns nothing. */
+  boolean isHoliday() {
+    return rules.isHoliday(turn.day())
+        || rules.isHoliday(LocalDate.ofInstant(round().start(), ZoneOffset.UTC));
+  }
+
+  Alert alert(AlertKind kind, Flow flow, String message) {
+    return alert(kind, flow.lastUse(), flow.lastRun(), message);
+  }
+
+  Alert alert(AlertKind kind, DatasetUse use, RunRecord run, String message) {
+    rule(use);
+    return Alert.of(kind, use.stableName(), true, run, round().start(), message);
+  }
+
+  Alert alertOfApplication(AlertKind kind, RunRecord run, String message) {
+    ruleOfApplication();
+    return Alert.of(kind, application, false, run, round().start(), message);
+  }
+
+  /** Keeps an alert, unless it is muted or the same run and subject have one of its kind. */
+  void raise(Alert alert) {
+    DatasetRule rule = ruleByDataset.get(alert.subject());
+    if ((rule == null || !rule.mutes(alert.kind()))
+        && alerts.stream()
+            .noneMatch(
+                old -> old.kind() == alert.kind() && old.subject().equals(alert.subject()))) {
+      alerts.add(alert);
+    }
+  }
+
+  List<Alert> alerts() {
+    return alerts;
+  }
+
+  Map<Flow, Band> expectedRows() {
+    return expectedRows;
+  }
+
+  Map<Flow, Band> expectedMillis() {
+    return expectedMillis;
+  }
+}

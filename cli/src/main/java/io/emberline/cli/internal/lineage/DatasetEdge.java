@@ -1,0 +1,23 @@
+package io.emberline.cli.internal.lineage;
+
+import com.google.auto.value.AutoValue;
+import io.emberline.runs.internal.model.Name;
+import io.emberline.runs.internal.model.RunRecord;
+import java.util.Set;
+
+/** That some run read one dataset and wrote another. */
+@AutoValue
+public abstract class DatasetEdge {
+  static DatasetEdge of(Name from, Name to, Set<String> applications, RunRecord lastRun) {
+    return new AutoValue_DatasetEdge(from, to, applications, lastRun);
+  }
+
+  public abstract Name from();
+
+  public abstract Name to();
+
+  /** The folded names of the applications whose runs did so. */
+  public abstract Set<String> applications();
+
+  public abstract RunRecord lastRun();
+}

@@ -1,0 +1,138 @@
+package io.emberline.cli.internal.lineage;
+
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Multiset;
+import com.google.common.collect.Sets;
+import io.emberline.cli.internal.flows.NamePattern;
+import io.emberline.runs.internal.model.Column;
+import io.emberline.runs.internal.model.ColumnInput;
+import io.emberline.runs.internal.model.DatasetUse;
+import io.emberline.runs.internal.model.Name;
+import io.emberline.runs.internal.model.RunRecord;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Consumer;
+
+/**
+ * Which datasets and columns are made from which, by their folded names. Edges come from single
+ * runs, so two runs that share a job's name do not mix their inputs and outputs.
+ */
+public final class LineageGraph implements Consumer<RunRecord> {
+  private final Map<Name, Known> datasets = new LinkedHashMap<>();
+  private final Map<List<Name>, DatasetEdge> edges = new LinkedHashMap<>();
+  private final Set<ColumnEdge> columnEdges = new LinkedHashSet<>();
+  private final Map<Name, List<ColumnInput>> lastLinks = new HashMap<>();
+  private final Map<Name, Name> folded = new HashMap<>();
+  private final Multiset<String> shortNames = HashMultiset.create();
+
+  private static final class Known {
+    final Set<String> names = new LinkedHashSet<>();
+    final Set<String> columns = new LinkedHashSet<>();
+    String shortName = "";
+    List<Column> lastSchema = List.of();
+    List<Name> lastLinks = List.of();
+  }
+
+  public static LineageGraph of(Iterable<RunRecord> runs) {
+    LineageGraph graph = new LineageGraph();
+    runs.forEach(graph);
+    return graph;
+  }
+
+  /** Adds a run, which must have kept its column lineage. A failed one shows what it would do. */
+  @Override
+  public void accept(RunRecord run) {
+    run.inputs().forEach(this::learn);
+    for (DatasetUse output : run.outputs()) {
+      learn(output);
+      Name to = output.stableName();
+      for (DatasetUse input : run.inputs()) {
+        edges.merge(
+            List.of(input.stableName(), to),
+            DatasetEdge.of(input.stableName(), to, Set.of(run.applicationName()), run),
+            LineageGraph::merged);
+      }
+      if (!output.columnLineage().equals(lastLinks.put(to, output.columnLineage()))) {
+        output.columnLineage().forEach(link -> learn(link, to));
+      }
+    }
+  }
+
+  private void learn(DatasetUse use) {
+    Known known = datasets.computeIfAbsent(use.stableName(), name -> new Known());
+    if (known.names.isEmpty()
+        || (!use.symlinks().isEmpty() && !use.symlinks().equals(known.lastLinks))) {
+      known.names.addAll(NamePattern.namesOf(use));
+      known.lastLinks = use.symlinks();
+      shortNames.remove(known.shortName);
+      known.shortName = use.shortName();
+      shortNames.add(known.shortName);
+    }
+    if (!use.columns().equals(known.lastSchema)) {
+      known.lastSchema = use.columns();
+      use.columns().forEach(column -> known.columns.add(column.name()));
+    }
+  }
+
+  private void learn(ColumnInput link, Name to) {
+    Name from = folded.computeIfAbsent(link.dataset(), Name::folded);
+    columnEdges.add(ColumnEdge.of(from, to, link));
+    addColumn(from, link.column());
+    addColumn(to, link.outputColumn());
+  }
+
+  private void addColumn(Name dataset, String column) {
+    Known known = datasets.get(dataset);
+    if (known != null && !column.isEmpty()) {
+      known.columns.add(column);
+    }
+  }
+
+  private static DatasetEdge merged(DatasetEdge old, DatasetEdge added) {
+    Set<String> applications = new TreeSet<>(Sets.union(old.applications(), added.applications()));
+    RunRecord last =
+        old.lastRun().lastSeen().isAfter(added.lastRun().lastSeen())
+            ? old.lastRun()
+            : added.lastRun();
+    return DatasetEdge.of(old.from(), old.to(), applications, last);
+  }
+
+  public Set<Name> datasets() {
+    return datasets.keySet();
+  }
+
+  /** An edge may lead from a dataset to itself, as that of a MERGE does. */
+  public Collection<DatasetEdge> edges() {
+    return edges.values();
+  }
+
+  public Collection<ColumnEdge> columnEdges() {
+    return columnEdges;
+  }
+
+  /** The table's name or the end of the path, unless another dataset has the same. */
+  public String label(Name dataset) {
+    Known known = datasets.get(dataset);
+    return known != null && shortNames.count(known.shortName) == 1
+        ? known.shortName
+        : dataset.location();
+  }
+
+  /** Every column that the dataset has had. */
+  public Set<String> columns(Name dataset) {
+    Known known = datasets.get(dataset);
+    return known == null ? Set.of() : known.columns;
+  }
+
+  /** The names under which a user may ask for it. */
+  Set<String> names(Name dataset) {
+    Known known = datasets.get(dataset);
+    return known == null ? Set.of() : known.names;
+  }
+}

@@ -1,0 +1,12 @@
+package io.emberline.cli.internal.rules;
+
+/** What can be wrong with a run. */
+public enum AlertKind {
+  FAILED,
+  MISSING,
+  STALE,
+  SCHEMA,
+  VOLUME,
+  NULLS,
+  DURATION
+}

@@ -13,6 +13,10 @@
 
   <dependencies>
     <dependency>
+      <groupId>io.emberline</groupId>
+      <artifactId>emberline-runs</artifactId>
+    </dependency>
+    <dependency>
       <groupId>io.openlineage</groupId>
       <artifactId>openlineage-java</artifactId>
     </dependency>

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.emberline.settings.internal.Keys;
 import io.emberline.settings.internal.Settings;
+import io.emberline.transports.internal.event.Deadline;
 import io.emberline.transports.internal.event.Envelope;
 import io.emberline.transports.internal.outlet.Ledger;
 import io.emberline.transports.internal.outlet.Sink;
@@ -11,9 +12,10 @@ import java.io.PrintStream;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import org.slf4j.LoggerFactory;
 
-/** Prints each event as one line, in one write so that other output cannot split it. */
+/** Prints each event as a line of JSON or as text, in one write so that nothing can split it. */
 public final class ConsoleSink implements Sink {
   /** The logger of openlineage-java's console, joined here so that shading leaves it alone. */
   private static final String LOGGER =
@@ -21,10 +23,15 @@ public final class ConsoleSink implements Sink {
 
   private final String stream;
   private final Ledger ledger;
+  private final Optional<ConsoleText> text;
 
   public ConsoleSink(Settings settings, Ledger ledger) {
     this.stream = settings.get(Keys.CONSOLE).name().toLowerCase(Locale.ROOT);
     this.ledger = ledger;
+    this.text =
+        settings.get(Keys.CONSOLE_FORMAT) == Keys.ConsoleFormat.TEXT
+            ? Optional.of(new ConsoleText())
+            : Optional.empty();
   }
 
   public String destination() {
@@ -33,8 +40,18 @@ public final class ConsoleSink implements Sink {
 
   @Override
   public void write(List<Envelope> events) {
+    write(events, text);
+  }
+
+  /** For events that could not be stored: from JSON they can be recovered, and from text not. */
+  public Sink asJson() {
+    return events -> write(events, Optional.empty());
+  }
+
+  private void write(List<Envelope> events, Optional<ConsoleText> asText) {
     for (Envelope event : events) {
-      if (print(event)) {
+      Optional<String> lines = asText.flatMap(format -> format.of(event.json()));
+      if (lines.isPresent() ? printText(lines.get()) : print(event)) {
         ledger.countSent(1);
       } else {
         ledger.drop(1, destination() + " is closed");
@@ -42,15 +59,27 @@ public final class ConsoleSink implements Sink {
     }
   }
 
-  /** Prints without counting, and says whether the stream took the line. */
+  @Override
+  public void close(Deadline deadline) {
+    text.map(ConsoleText::finish).ifPresent(this::printText);
+  }
+
+  /** Prints JSON without counting, and says whether the stream took the line. */
   public boolean print(Envelope event) {
+    return printLines(line(event));
+  }
+
+  private boolean printText(String lines) {
+    return lines.isEmpty() || printLines(lines.getBytes(UTF_8));
+  }
+
+  private boolean printLines(byte[] lines) {
     if (stream.equals("log")) {
-      LoggerFactory.getLogger(LOGGER).info("{}", new String(event.json(), UTF_8));
+      LoggerFactory.getLogger(LOGGER).info("{}", new String(lines, UTF_8).strip());
       return true;
     }
     PrintStream out = stream.equals("stderr") ? System.err : System.out;
-    byte[] line = line(event);
-    out.write(line, 0, line.length);
+    out.write(lines, 0, lines.length);
     return !out.checkError(); // which also flushes
   }
 

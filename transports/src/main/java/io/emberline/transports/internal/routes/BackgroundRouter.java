@@ -72,7 +72,7 @@ public final class BackgroundRouter extends Router {
 
   @Override
   Sink unwritable() {
-    return console;
+    return console.asJson();
   }
 
   @Override

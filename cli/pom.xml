@@ -80,6 +80,12 @@
       <groupId>org.awaitility</groupId>
       <artifactId>awaitility</artifactId>
     </dependency>
+    <dependency>
+      <groupId>com.tngtech.archunit</groupId>
+      <artifactId>archunit</artifactId>
+      <version>1.5.0</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -155,6 +161,29 @@
                   </manifestEntries>
                 </transformer>
               </transformers>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <!-- target/emberline: a short shell script with the shaded jar behind it. -->
+        <artifactId>maven-antrun-plugin</artifactId>
+        <version>3.1.0</version>
+        <executions>
+          <execution>
+            <id>executable</id>
+            <phase>package</phase>
+            <goals>
+              <goal>run</goal>
+            </goals>
+            <configuration>
+              <target>
+                <concat destfile="${project.build.directory}/emberline" binary="true">
+                  <file file="${project.basedir}/src/main/sh/launcher.sh"/>
+                  <file file="${project.build.directory}/${project.build.finalName}.jar"/>
+                </concat>
+                <chmod file="${project.build.directory}/emberline" perm="755"/>
+              </target>
             </configuration>
           </execution>
         </executions>

@@ -1,6 +1,7 @@
 package io.emberline.cli;
 
 import io.emberline.cli.internal.compare.CompareCommand;
+import io.emberline.cli.internal.completion.CompletionCommand;
 import io.emberline.cli.internal.exit.ExitCode;
 import io.emberline.cli.internal.exit.Failure;
 import io.emberline.cli.internal.report.ReportCommand;
@@ -70,7 +71,8 @@ public final class Main {
       System.exit(commandLine(terminal).execute(args));
     } catch (OutOfMemoryError e) {
       // Left alone, the JVM would exit with 1, which a scheduler reads as a failed check.
-      terminal.remark("out of memory; give Java more, as in java -Xmx4g -jar ...");
+      terminal.remark(
+          "out of memory; give Java more, with EMBERLINE_JAVA_OPTS=-Xmx4g or java -Xmx4g -jar");
       System.exit(ExitCode.TROUBLE);
     }
   }
@@ -82,6 +84,7 @@ public final class Main {
             .addSubcommand(new ReportCommand(terminal))
             .addSubcommand(new CompareCommand(terminal))
             .addSubcommand(new ResendCommand(terminal))
+            .addSubcommand(new CompletionCommand(terminal))
             .setCaseInsensitiveEnumValuesAllowed(true)
             .setExpandAtFiles(false)
             .setColorScheme(
@@ -112,6 +115,7 @@ public final class Main {
       terminal.remark("cannot write to standard output: " + e.getMessage());
     } else if (e instanceof Failure) {
       terminal.remark(String.valueOf(e.getMessage()));
+      ((Failure) e).suggestion().ifPresent(terminal::suggest);
     } else {
       terminal.remark("internal error: " + e);
       for (StackTraceElement frame : e.getStackTrace()) {

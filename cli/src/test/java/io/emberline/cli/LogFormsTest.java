@@ -81,6 +81,8 @@ class LogFormsTest {
 
     assertThat(tail.err()).isEmpty();
     assertThat(tail.out()).isEqualTo(CLEAN);
+    assertThat(new Invocation().run(new ByteArrayInputStream(log), "tail").out())
+        .isEqualTo(Invocation.piping(CLEAN, "tail").out());
   }
 
   @Test
@@ -105,17 +107,30 @@ class LogFormsTest {
   }
 
   @Test
+  void namesAFileThatIsNotText() {
+    byte[] unmarked = CLEAN.getBytes(UTF_16LE);
+
+    Invocation tail = new Invocation().run(new ByteArrayInputStream(unmarked), "tail");
+
+    assertThat(tail.err()).contains("standard input: it is neither gzip nor UTF-8 text");
+    assertThat(tail.exitCode()).isEqualTo(2);
+  }
+
+  @Test
   void namesAndCountsBrokenEvents() {
     Sample unnamed = action("START", "a", 1);
     unnamed.at("/job").remove("name");
     Sample timeless = action("START", "b", 1);
     timeless.json.put("eventTime", "yesterday");
     String garbled = action("START", "c", 1).toString().replace("\"job\":", "\"job\"");
+    String inFacet = action("START", "d", 1).toString().replace("\"parent\":", "\"parent\"");
     String cut = EVENTS.get(1).toString().substring(0, 100);
 
     Invocation tail =
         Invocation.piping(
-            log("INFO", unnamed, timeless, garbled, EVENTS.get(0)) + cut, "tail", "--json");
+            log("INFO", unnamed, timeless, garbled, inFacet, EVENTS.get(0)) + cut,
+            "tail",
+            "--json");
 
     assertThat(tail.out()).isEqualTo(log(EVENTS.get(0)));
     assertThat(tail.err().lines())
@@ -123,8 +138,9 @@ class LogFormsTest {
             "emberline: standard input, line 2: broken event: the job lacks its namespace or name",
             "emberline: standard input, line 3: broken event: eventTime is missing or is not ISO 8601",
             "emberline: standard input, line 4: broken event: it is not valid JSON",
-            "emberline: standard input, line 6: broken event: it is cut off",
-            "emberline: skipped 4 broken events");
+            "emberline: standard input, line 5: broken event: it is not valid JSON",
+            "emberline: standard input, line 7: broken event: it is cut off",
+            "emberline: skipped 5 broken events");
     assertThat(tail.exitCode()).isZero();
   }
 

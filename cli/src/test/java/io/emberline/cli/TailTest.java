@@ -229,6 +229,13 @@ class TailTest {
     assertThat(Invocation.of("tails").err()).contains("Did you mean: emberline tail");
   }
 
+  @Test
+  void printsACompletionScript() {
+    assertThat(Invocation.of("completion").out())
+        .contains("complete -F _complete_emberline", "--price-per-tb", "--since")
+        .doesNotContain("\\u00");
+  }
+
   private static void awaitRun(Invocation tail, String name) {
     await().atMost(Duration.ofMinutes(1)).until(() -> tail.out().contains("COMPLETE  " + name));
   }

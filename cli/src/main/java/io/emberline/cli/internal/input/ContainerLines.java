@@ -9,8 +9,6 @@ import java.util.regex.Pattern;
 
 /** Restores the lines that a program wrote from the pieces that a container runtime stored. */
 final class ContainerLines implements Lines {
-  private static final String BYTE_ORDER_MARK = "\uFEFF";
-
   /** Kubernetes' files: time, stream, then P for a piece or F for a line's last piece. */
   private static final Pattern CRI =
       Pattern.compile("\\d{4}-\\d\\d-\\d\\dT\\S{8,32} (stdout|stderr) ([PF])(?: |$)");
@@ -27,16 +25,15 @@ final class ContainerLines implements Lines {
 
   private final Map<String, Unfinished> byStream = new LinkedHashMap<>();
   private final Lines next;
-  private final Problems problems;
+  private final InputProblems problems;
 
-  ContainerLines(Lines next, Problems problems) {
+  ContainerLines(Lines next, InputProblems problems) {
     this.next = next;
     this.problems = problems;
   }
 
   @Override
-  public void line(long number, String raw) {
-    String text = raw.startsWith(BYTE_ORDER_MARK) ? raw.substring(1) : raw;
+  public void line(long number, String text) {
     Matcher cri = CRI.matcher(text);
     if (cri.lookingAt()) {
       piece(number, cri.group(1), text.substring(cri.end()), cri.group(2).equals("F"));
@@ -58,7 +55,7 @@ final class ContainerLines implements Lines {
     }
     JsonNode record;
     try {
-      record = Json.MAPPER.readTree(text);
+      record = EventJson.MAPPER.readTree(text);
     } catch (JsonProcessingException e) {
       return false;
     }
@@ -74,7 +71,7 @@ final class ContainerLines implements Lines {
 
   private void piece(long number, String stream, String piece, boolean last) {
     Unfinished line = byStream.computeIfAbsent(stream, key -> new Unfinished(number));
-    line.tooLong |= line.text.length() + piece.length() > LineLimit.BYTES;
+    line.tooLong |= line.text.length() + piece.length() > LineLimit.CHARS;
     if (!line.tooLong) {
       line.text.append(piece);
     }

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.core.io.JsonEOFException;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.io.CharStreams;
 import java.io.IOException;
 import java.io.StringReader;
 import java.time.Instant;
@@ -26,9 +27,11 @@ final class EventFinder implements Lines {
   private static final int MOST_FAILED_TRIES = 200;
 
   private final Consumer<Event> events;
-  private final Problems problems;
+  private final boolean withFacets;
+  private final InputProblems problems;
 
-  EventFinder(Consumer<Event> events, Problems problems) {
+  EventFinder(Consumer<Event> events, boolean withFacets, InputProblems problems) {
+    this.withFacets = withFacets;
     this.events = events;
     this.problems = problems;
   }
@@ -55,16 +58,16 @@ final class EventFinder implements Lines {
     int from = 0;
     while (failures < MOST_FAILED_TRIES && start.find(from)) {
       from = start.start();
-      try (StringReader reader = new StringReader(text)) {
-        int skipped = (int) reader.skip(from);
-        JsonParser parser = Json.MAPPER.createParser(reader);
-        JsonNode json = Json.MAPPER.readTree(parser);
-        from = skipped + (int) parser.currentTokenLocation().getCharOffset() + 1;
-        parser.close();
+      try (JsonParser parser = parserAt(text, from)) {
+        parser.nextToken();
+        JsonNode json = withFacets ? EventJson.MAPPER.readTree(parser) : EventJson.outline(parser);
+        int length = (int) parser.currentTokenLocation().getCharOffset() + 1;
+        String object = text.substring(from, from + length);
+        from += length;
         if (EventShape.isMeantAsEvent(json)) {
-          accept(number, text.substring(skipped, from), json);
+          accept(number, object, json, withFacets);
         } else if (!reported) {
-          searchInside(number, json);
+          searchInside(number, withFacets ? json : EventJson.reread(object));
         }
       } catch (IOException e) {
         // A whole event may follow a cut one on the same line, so the search goes on.
@@ -76,6 +79,12 @@ final class EventFinder implements Lines {
         from++;
       }
     }
+  }
+
+  private static JsonParser parserAt(String text, int offset) throws IOException {
+    StringReader reader = new StringReader(text);
+    CharStreams.skipFully(reader, offset);
+    return EventJson.MAPPER.createParser(reader);
   }
 
   /** Whether an event's key comes before the next object that itself opens with one. */
@@ -94,23 +103,29 @@ final class EventFinder implements Lines {
       if (value.isTextual()) {
         line(number, value.asText());
       } else if (EventShape.isMeantAsEvent(value)) {
-        accept(number, value.toString(), value);
+        accept(number, value.toString(), value, true);
       } else {
         searchInside(number, value);
       }
     }
   }
 
-  private void accept(long number, String text, JsonNode json) {
+  private void accept(long number, String text, JsonNode json, boolean whole) {
     Optional<String> fault = EventShape.fault(json);
     Optional<Instant> time = EventShape.time(json.path("eventTime").asText());
     if (fault.isEmpty() && time.isPresent()) {
-      // Outside a string, these three are only white space; inside one they cannot occur.
-      String oneLine = text.replace('\n', ' ').replace('\r', ' ').replace('\t', ' ');
-      events.accept(Event.of(oneLine, json, time.get()));
+      events.accept(new Event(onOneLine(text), json, whole, time.get()));
     } else {
       problems.brokenEvent(number, fault.orElse("eventTime is missing or is not ISO 8601"));
     }
+  }
+
+  /** Outside a string, these three are only white space; inside one they cannot occur. */
+  private static String onOneLine(String json) {
+    // Searching is many times faster than replacing nothing.
+    return json.indexOf('\n') < 0 && json.indexOf('\r') < 0 && json.indexOf('\t') < 0
+        ? json
+        : json.replace('\n', ' ').replace('\r', ' ').replace('\t', ' ');
   }
 
   private static String reason(IOException e) {

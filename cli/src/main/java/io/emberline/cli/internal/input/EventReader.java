@@ -3,32 +3,30 @@ package io.emberline.cli.internal.input;
 import com.google.common.base.Throwables;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import io.emberline.cli.internal.exit.Failure;
+import io.emberline.cli.internal.input.LogScan.Content;
 import io.emberline.cli.internal.text.Terminal;
 import io.emberline.runs.internal.text.Units;
-import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.AccessMode;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** Hands each event in some logs to a consumer, once, and remarks on what it could not read. */
 public final class EventReader {
-  private static final Path STANDARD_INPUT = Path.of("-");
-
   private final Terminal terminal;
   private final Period period;
   private final Consumer<Event> consumer;
   private final Fingerprints seen = new Fingerprints();
+  private boolean withFacets = true;
   private long events;
   private long chosen;
   private long broken;
@@ -48,42 +46,26 @@ public final class EventReader {
             .orElse(counting);
   }
 
+  /** Reads several times faster for a consumer that seldom calls {@link Event#json}. */
+  public EventReader forText() {
+    withFacets = period.last().isPresent();
+    return this;
+  }
+
   /**
    * Reads files, the files in folders, or standard input (for "-", or if there are no paths).
    *
    * @throws Failure if one cannot be read, or if there is no event in any
    */
   public void read(List<Path> paths) {
+    List<LogSource> sources = LogSource.of(paths);
     if (period.last().isPresent()) {
-      LastApplications.choose(period.last().getAsInt(), all -> readAll(paths, all), consumer);
+      LastApplications.choose(period.last().getAsInt(), all -> readAll(sources, all), consumer);
     } else {
-      readAll(paths, consumer);
+      readAll(sources, consumer);
     }
-    if (chosen == 0 && period.isLimited()) {
+    if (chosen == 0) {
       throw new Failure(period.nothingLeft());
-    }
-  }
-
-  private void readAll(List<Path> paths, Consumer<Event> next) {
-    List<Path> named = paths.isEmpty() ? List.of(STANDARD_INPUT) : paths;
-    for (Path file : files(named)) {
-      try (InputStream in =
-          file.equals(STANDARD_INPUT) ? terminal.input() : Files.newInputStream(file)) {
-        scan(name(file), in, next);
-      } catch (IOException e) {
-        throw new Failure("cannot read " + name(file), e);
-      }
-    }
-    if (broken > 0) {
-      terminal.remark("skipped " + Units.count(broken, "broken event"));
-    }
-    if (events == 0) {
-      throw new Failure(
-          "no events in "
-              + named.stream().map(EventReader::name).collect(Collectors.joining(", "))
-              + (broken > 0
-                  ? ""
-                  : "; is the listener set in spark.extraListeners, and its output in this log?"));
     }
   }
 
@@ -92,13 +74,14 @@ public final class EventReader {
     if (period.last().isPresent()) {
       throw new Failure("--last needs the end of the input; with --follow, use --since");
     }
-    if (paths.isEmpty() || paths.equals(List.of(STANDARD_INPUT))) {
+    List<LogSource> sources = LogSource.of(paths);
+    if (sources.size() == 1 && sources.get(0).isStandardInput()) {
       read(paths);
       return;
     }
-    for (Path path : paths) {
-      if (path.equals(STANDARD_INPUT) || Files.isDirectory(path)) {
-        throw new Failure("cannot follow " + name(path) + "; name files only");
+    for (LogSource source : sources) {
+      if (source.isStandardInput() || source.isFolder()) {
+        throw new Failure("cannot follow " + source + "; name files only");
       }
     }
     ExecutorService threads =
@@ -110,8 +93,8 @@ public final class EventReader {
     try {
       // None of them returns, so this waits for the first to fail.
       CompletableFuture.anyOf(
-              paths.stream()
-                  .map(path -> CompletableFuture.runAsync(() -> followForever(path), threads))
+              sources.stream()
+                  .map(file -> CompletableFuture.runAsync(() -> followForever(file), threads))
                   .toArray(CompletableFuture<?>[]::new))
           .get();
     } catch (InterruptedException e) {
@@ -124,13 +107,76 @@ public final class EventReader {
     }
   }
 
-  private void followForever(Path file) {
-    if (Files.notExists(file)) {
+  private void readAll(List<LogSource> sources, Consumer<Event> next) {
+    // Every path is checked first, so that a mistyped name stops the command before it acts.
+    Map<LogSource, List<LogSource>> files = new LinkedHashMap<>();
+    sources.forEach(source -> files.put(source, source.files()));
+    files.forEach(
+        (source, inside) -> {
+          if (source.isFolder()) {
+            readFolder(source, inside, next);
+          } else {
+            requireText(source, readFile(source, next));
+          }
+        });
+    if (broken > 0) {
+      terminal.remark("skipped " + Units.count(broken, "broken event"));
+    }
+    if (events == 0) {
+      throw new Failure(
+          "no events in "
+              + sources.stream().map(LogSource::toString).collect(Collectors.joining(", "))
+              + (broken > 0
+                  ? ""
+                  : "; is the listener set in spark.extraListeners, and its output, as JSON, in"
+                      + " this log?"));
+    }
+  }
+
+  /** A folder may hold other things beside logs, so these only get a remark. */
+  private void readFolder(LogSource folder, List<LogSource> files, Consumer<Event> next) {
+    long before = events;
+    boolean eventLogs;
+    try {
+      eventLogs = SparkEventLogs.rollIn(folder.path());
+    } catch (IOException e) {
+      throw new Failure("cannot read " + folder, e);
+    }
+    for (LogSource file : files) {
+      Content content = readFile(file, next);
+      eventLogs |= content == Content.SPARK_EVENT_LOG;
+      if (content == Content.BINARY && !String.valueOf(file.path().getFileName()).startsWith(".")) {
+        terminal.remark("skipped " + notText(file));
+      }
+    }
+    if (eventLogs && events == before) {
+      throw SparkEventLogs.refusal(folder);
+    } else if (eventLogs) {
+      terminal.remark(
+          "skipped the Spark event logs in " + folder + "; name one to see how to use it");
+    }
+  }
+
+  private Content readFile(LogSource file, Consumer<Event> next) {
+    LogScan scan = new LogScan(file, terminal);
+    try (InputStream in =
+        file.isStandardInput() ? terminal.input() : Files.newInputStream(file.path())) {
+      return scan.read(in, withFacets, event -> accept(event, next));
+    } catch (IOException e) {
+      throw new Failure("cannot read " + file, e);
+    } finally {
+      broken += scan.brokenEvents();
+    }
+  }
+
+  private void followForever(LogSource file) {
+    if (Files.notExists(file.path())) {
       terminal.remark("waiting for " + file);
     }
     while (true) {
-      try (InputStream in = new GrowingFile(file)) {
-        scan(name(file), in, consumer);
+      try (InputStream in = new GrowingFile(file.path())) {
+        LogScan scan = new LogScan(file, terminal);
+        requireText(file, scan.read(in, withFacets, event -> accept(event, consumer)));
       } catch (IOException e) {
         throw new Failure("cannot read " + file, e);
       }
@@ -138,65 +184,23 @@ public final class EventReader {
     }
   }
 
-  private void scan(String name, InputStream in, Consumer<Event> next) throws IOException {
-    Problems problems =
-        new Problems() {
-          @Override
-          public void brokenEvent(long line, String reason) {
-            countBroken();
-            terminal.remark(name + ", line " + line + ": broken event: " + reason);
-          }
-
-          @Override
-          public void longLine(long line) {
-            terminal.remark(name + ", line " + line + ": " + LineLimit.MESSAGE);
-          }
-        };
-    Lines finder =
-        new IndentedJson(new EventFinder(event -> accept(event, next), problems), problems);
-    Lines steps = new ContainerLines(new Decorations(finder), problems);
-    try {
-      new LineSplitter(steps, problems).read(Decoding.toUtf8(in));
-    } catch (EOFException e) {
-      terminal.remark(name + ": the compressed data is cut off; read what was there");
-    }
-  }
-
-  private synchronized void countBroken() {
-    broken++;
-  }
-
   private synchronized void accept(Event event, Consumer<Event> next) {
-    if (!seen.contains(event.text())) {
-      seen.add(event.text());
+    if (seen.add(event.text())) {
       events++;
       next.accept(event);
     }
   }
 
-  /** Checks every path first, so that a mistyped name stops the command before it does anything. */
-  private static List<Path> files(List<Path> paths) {
-    List<Path> files = new ArrayList<>();
-    for (Path path : paths) {
-      try {
-        if (path.equals(STANDARD_INPUT)) {
-          files.add(path);
-        } else if (Files.isDirectory(path)) {
-          try (Stream<Path> inside = Files.list(path)) {
-            inside.filter(Files::isRegularFile).sorted().forEach(files::add);
-          }
-        } else {
-          path.getFileSystem().provider().checkAccess(path, AccessMode.READ);
-          files.add(path);
-        }
-      } catch (IOException e) {
-        throw new Failure("cannot read " + path, e);
-      }
+  private static void requireText(LogSource file, Content content) {
+    if (content == Content.SPARK_EVENT_LOG) {
+      throw SparkEventLogs.refusal(file);
     }
-    return files;
+    if (content == Content.BINARY) {
+      throw new Failure("cannot read " + notText(file));
+    }
   }
 
-  private static String name(Path path) {
-    return path.equals(STANDARD_INPUT) ? "standard input" : path.toString();
+  private static String notText(LogSource file) {
+    return file + ": it is neither gzip nor UTF-8 text; unpack it first, or save it as UTF-8";
   }
 }

@@ -18,6 +18,7 @@ final class EventShape {
   private static final Set<String> TYPES =
       Set.of("START", "RUNNING", "COMPLETE", "ABORT", "FAIL", "OTHER");
   private static final Pattern BARE_OFFSET = Pattern.compile("([+-]\\d\\d)(\\d\\d)$");
+  private static final Pattern USUAL_TIME = Pattern.compile("\\d{4}-.{5}T.{8,18}Z");
   private static final int LAST_YEAR = 9999;
 
   private EventShape() {}
@@ -57,6 +58,9 @@ final class EventShape {
   static Optional<Instant> time(String given) {
     String text = given.strip().replace(' ', 'T');
     try {
+      if (USUAL_TIME.matcher(text).matches()) {
+        return Optional.of(Instant.parse(text));
+      }
       TemporalAccessor parsed =
           DateTimeFormatter.ISO_DATE_TIME.parseBest(
               BARE_OFFSET.matcher(text).replaceFirst("$1:$2"),

@@ -1,22 +1,18 @@
 package io.emberline.cli.internal.input;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.google.common.hash.Hashing;
 import io.emberline.runs.internal.model.RecentMap;
 import java.util.Map;
 
 /** Remembers the latest 50,000 texts by a 64-bit hash, in a few megabytes. */
-public final class Fingerprints {
+final class Fingerprints {
   private final Map<Long, Boolean> seen = new RecentMap<>(50_000);
 
-  public void add(String text) {
-    seen.put(hash(text), true);
-  }
-
-  public boolean contains(String text) {
-    return seen.get(hash(text)) != null;
-  }
-
-  private static long hash(String text) {
-    return Hashing.murmur3_128().hashUnencodedChars(text).asLong();
+  /** Returns whether the text is new. */
+  boolean add(String text) {
+    long hash = Hashing.farmHashFingerprint64().hashBytes(text.getBytes(UTF_8)).asLong();
+    return seen.put(hash, true) == null;
   }
 }

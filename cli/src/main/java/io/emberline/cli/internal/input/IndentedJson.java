@@ -9,12 +9,12 @@ final class IndentedJson implements Lines {
       Pattern.compile("$|[\"}\\]]|[\\[{][\\s\\[\\]{},]*+$|(?:true|false|null|[-+.\\deE]++),?$");
 
   private final Lines next;
-  private final Problems problems;
+  private final InputProblems problems;
   private StringBuilder object = new StringBuilder();
   private long firstLine;
   private int depth;
 
-  IndentedJson(Lines next, Problems problems) {
+  IndentedJson(Lines next, InputProblems problems) {
     this.next = next;
     this.problems = problems;
   }
@@ -33,7 +33,7 @@ final class IndentedJson implements Lines {
       firstLine = number;
     }
     append(text, number);
-    if (object.length() > LineLimit.BYTES) {
+    if (object.length() > LineLimit.CHARS) {
       problems.longLine(firstLine);
       object.setLength(0);
       pass();

@@ -97,7 +97,7 @@ final class LastApplications {
         String time = in.readLine();
         String text = in.readLine();
         if (chosen.contains(number)) {
-          next.accept(Event.of(text, Json.MAPPER.readTree(text), Instant.parse(time)));
+          next.accept(new Event(text, EventJson.reread(text), true, Instant.parse(time)));
         }
       }
     }

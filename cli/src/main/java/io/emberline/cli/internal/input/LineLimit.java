@@ -8,14 +8,14 @@ final class LineLimit {
   /** Joining, decoding and parsing a line hold about this many copies of it at once. */
   private static final int COPIES = 8;
 
-  static final int BYTES = (int) Math.min(MOST, Runtime.getRuntime().maxMemory() / COPIES);
+  static final int CHARS = (int) Math.min(MOST, Runtime.getRuntime().maxMemory() / COPIES);
 
   static final String MESSAGE =
-      BYTES == MOST
+      CHARS == MOST
           ? "skipped a line over 64 MB"
           : "skipped a line over "
-              + BYTES / MEGABYTE
-              + " MB; with more memory (java -Xmx1g) the limit is 64 MB";
+              + CHARS / MEGABYTE
+              + " MB; with more memory (-Xmx1g for Java) the limit is 64 MB";
 
   private LineLimit() {}
 }

@@ -1,30 +1,29 @@
 package io.emberline.cli.internal.input;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.InputStream;
+import java.io.Reader;
 
-/** Cuts UTF-8 bytes into lines as they arrive, and holds no line beyond the limit. */
+/** Cuts text into lines as it arrives, and holds no line beyond the limit. */
 final class LineSplitter {
+  private static final int CHUNK_CHARS = 1 << 13;
+
   private final Lines next;
-  private final Problems problems;
-  private ByteArrayOutputStream line = new ByteArrayOutputStream();
+  private final InputProblems problems;
+  private StringBuilder line = new StringBuilder();
   private long length;
   private long number = 1;
 
-  LineSplitter(Lines next, Problems problems) {
+  LineSplitter(Lines next, InputProblems problems) {
     this.next = next;
     this.problems = problems;
   }
 
   /** What was read before a failure is still passed on. */
-  void read(InputStream in) throws IOException {
-    byte[] buffer = new byte[1 << 16];
+  void read(Reader in) throws IOException {
+    char[] buffer = new char[CHUNK_CHARS];
     try {
       for (int count = in.read(buffer); count >= 0; count = in.read(buffer)) {
-        split(buffer, count);
+        split(new String(buffer, 0, count));
       }
     } catch (IOException e) {
       finish();
@@ -33,28 +32,26 @@ final class LineSplitter {
     finish();
   }
 
-  private void split(byte[] buffer, int count) {
+  private void split(String chunk) {
     int start = 0;
-    for (int i = 0; i < count; i++) {
-      if (buffer[i] == '\n') {
-        append(buffer, start, i);
-        endLine();
-        start = i + 1;
-      }
+    for (int end = chunk.indexOf('\n'); end >= 0; end = chunk.indexOf('\n', start)) {
+      append(chunk.substring(start, end));
+      endLine();
+      start = end + 1;
     }
-    append(buffer, start, count);
+    append(chunk.substring(start));
   }
 
-  private void append(byte[] buffer, int from, int to) {
-    length += to - from;
-    if (length <= LineLimit.BYTES) {
-      line.write(buffer, from, to - from);
+  private void append(String piece) {
+    length += piece.length();
+    if (length <= LineLimit.CHARS) {
+      line.append(piece);
     }
   }
 
   private void endLine() {
-    String text = length <= LineLimit.BYTES ? line.toString(UTF_8) : null;
-    line = new ByteArrayOutputStream();
+    String text = length <= LineLimit.CHARS ? line.toString() : null;
+    line = new StringBuilder();
     length = 0;
     if (text == null) {
       problems.longLine(number);

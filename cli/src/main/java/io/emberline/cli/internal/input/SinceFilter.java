@@ -20,8 +20,8 @@ final class SinceFilter implements Consumer<Event> {
 
   @Override
   public void accept(Event event) {
-    String run = event.json().at("/run/runId").asText();
-    String type = event.json().path("eventType").asText();
+    String run = event.runId();
+    String type = event.type();
     if (!event.time().isBefore(since)) {
       Event start = starts.remove(run);
       if (start != null) {

@@ -6,7 +6,6 @@ import io.emberline.cli.internal.input.Period;
 import io.emberline.cli.internal.text.Terminal;
 import io.emberline.runs.internal.tail.Narrator;
 import io.emberline.runs.internal.tail.Prices;
-import io.emberline.runs.internal.text.Line;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -74,8 +73,7 @@ public final class TailCommand implements Runnable {
   @Override
   public void run() {
     if (json) {
-      // A line escapes control characters as JSON does, so the event's values stay the same.
-      read(event -> terminal.print(Line.of(event.text())));
+      read(event -> terminal.printJson(event.text()));
     } else {
       narrate();
     }
@@ -104,6 +102,9 @@ public final class TailCommand implements Runnable {
 
   private void read(Consumer<Event> consumer) {
     EventReader reader = new EventReader(terminal, period, consumer);
+    if (json) {
+      reader.forText();
+    }
     if (follow) {
       reader.follow(files);
     } else {

@@ -72,8 +72,17 @@ public final class Terminal {
     for (Line line : lines) {
       text.append((color ? line.painted() : line.plain()).stripTrailing()).append('\n');
     }
+    write(text.toString());
+  }
+
+  /** Control characters are escaped as JSON escapes them, so the values stay the same. */
+  public void printJson(String json) {
+    write(Line.escapeControls(json).concat("\n"));
+  }
+
+  private void write(String text) {
     try {
-      out.write(text.toString().getBytes(UTF_8));
+      out.write(text.getBytes(UTF_8));
       out.flush();
     } catch (IOException e) {
       throw new OutputFailed(e);
@@ -93,6 +102,11 @@ public final class Terminal {
         throw e;
       }
     }
+  }
+
+  /** Prints a command on a line of its own, below a remark. */
+  public void suggest(String command) {
+    err.println(Line.of("  " + command).plain());
   }
 
   public void remark(String message) {

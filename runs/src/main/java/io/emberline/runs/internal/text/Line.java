@@ -34,9 +34,9 @@ public final class Line {
 
   /** Whether a terminal would act on this character, or reorder text for it, and not show it. */
   public static boolean isControl(char c) {
-    return Character.isISOControl(c)
-        || (c >= 0x2028 && c <= 0x202E)
-        || (c >= 0x2066 && c <= 0x2069);
+    return c < 0x7F
+        ? c < ' '
+        : c <= 0x9F || (c >= 0x2028 && c <= 0x202E) || (c >= 0x2066 && c <= 0x2069);
   }
 
   /** The character as a JSON escape. */
@@ -56,9 +56,17 @@ public final class Line {
     return painted.toString();
   }
 
-  private static String escapeControls(String text) {
-    StringBuilder safe = new StringBuilder(text.length());
-    for (int i = 0; i < text.length(); i++) {
+  /** The text with each control character as a JSON escape. */
+  public static String escapeControls(String text) {
+    int first = 0;
+    while (first < text.length() && !isControl(text.charAt(first))) {
+      first++;
+    }
+    if (first == text.length()) {
+      return text;
+    }
+    StringBuilder safe = new StringBuilder(text.substring(0, first));
+    for (int i = first; i < text.length(); i++) {
       char c = text.charAt(i);
       if (isControl(c)) {
         safe.append(escape(c));

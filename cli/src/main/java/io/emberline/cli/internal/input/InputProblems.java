@@ -1,7 +1,7 @@
 package io.emberline.cli.internal.input;
 
 /** Hears of the parts of a log that could not be read. */
-interface Problems {
+interface InputProblems {
   void brokenEvent(long line, String reason);
 
   void longLine(long line);

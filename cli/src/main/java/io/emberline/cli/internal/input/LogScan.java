@@ -1,0 +1,90 @@
+package io.emberline.cli.internal.input;
+
+import io.emberline.cli.internal.text.Terminal;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.function.Consumer;
+
+/** One pass over one log: from its bytes, through the steps that restore lines, to its events. */
+final class LogScan implements InputProblems {
+  /** What the log turned out to be. */
+  enum Content {
+    TEXT,
+    BINARY,
+    SPARK_EVENT_LOG
+  }
+
+  /** Ends the pass early, since an event log can have gigabytes. */
+  private static final class SparkEventLogFound extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+  }
+
+  private static final int LINES_THAT_SHOW_BINARY = 20;
+
+  private final LogSource source;
+  private final Terminal terminal;
+  private boolean hasEvents;
+  private boolean binary;
+  private long broken;
+
+  LogScan(LogSource source, Terminal terminal) {
+    this.source = source;
+    this.terminal = terminal;
+  }
+
+  /** Unless {@code withFacets}, an event's tree is built only if it is asked for. */
+  Content read(InputStream in, boolean withFacets, Consumer<Event> consumer) throws IOException {
+    Consumer<Event> noting =
+        event -> {
+          hasEvents = true;
+          consumer.accept(event);
+        };
+    Lines finder = new IndentedJson(new EventFinder(noting, withFacets, this), this);
+    Lines steps = new ContainerLines(new Decorations(finder), this);
+    try {
+      new LineSplitter(watching(steps), this).read(LogText.open(in));
+    } catch (EOFException e) {
+      terminal.remark(source + ": the compressed data is cut off; read what was there");
+    } catch (SparkEventLogFound e) {
+      return Content.SPARK_EVENT_LOG;
+    }
+    return binary && !hasEvents ? Content.BINARY : Content.TEXT;
+  }
+
+  long brokenEvents() {
+    return broken;
+  }
+
+  @Override
+  public void brokenEvent(long line, String reason) {
+    broken++;
+    terminal.remark(source + ", line " + line + ": broken event: " + reason);
+  }
+
+  @Override
+  public void longLine(long line) {
+    terminal.remark(source + ", line " + line + ": " + LineLimit.MESSAGE);
+  }
+
+  private Lines watching(Lines next) {
+    return new Lines() {
+      @Override
+      public void line(long number, String text) {
+        if (number <= LINES_THAT_SHOW_BINARY) {
+          binary |= text.indexOf('\0') >= 0;
+          if ((number == 1 && SparkEventLogs.beginsOne(text))
+              || (binary && SparkEventLogs.isNamedAsOne(source.path()))) {
+            throw new SparkEventLogFound();
+          }
+        }
+        next.line(number, text);
+      }
+
+      @Override
+      public void end() {
+        next.end();
+      }
+    };
+  }
+}

@@ -1,0 +1,9 @@
+#!/bin/sh
+# Emberline's command line. The rest of this file is its jar.
+java=${JAVA_HOME:+$JAVA_HOME/bin/}java
+if ! command -v "$java" > /dev/null; then
+  echo "emberline: cannot run $java; install Java 11 or later, or correct JAVA_HOME" >&2
+  exit 2
+fi
+# shellcheck disable=SC2086 # The options are separate words.
+exec "$java" $EMBERLINE_JAVA_OPTS -jar "$0" "$@"

@@ -5,8 +5,8 @@ import io.emberline.settings.internal.Settings;
 import io.emberline.transports.internal.event.Counters;
 import io.emberline.transports.internal.event.Deadline;
 import io.emberline.transports.internal.event.Envelope;
-import io.emberline.transports.internal.outlet.Ledger;
-import io.emberline.transports.internal.outlet.Sink;
+import io.emberline.transports.internal.event.EventSink;
+import io.emberline.transports.internal.log.DeliveryLog;
 import io.emberline.transports.internal.routes.BackgroundRouter;
 import io.emberline.transports.internal.routes.Route;
 import java.time.Duration;
@@ -14,16 +14,16 @@ import java.util.List;
 
 /** Gets events to the configured destinations without holding up the caller. Thread-safe. */
 public final class Delivery implements AutoCloseable {
-  private final Ledger ledger;
-  private final Sink queues;
+  private final DeliveryLog log;
+  private final EventSink queues;
   private final String destination;
   private final Duration shutdownTimeout;
   private boolean closed;
 
   private Delivery(Settings settings) {
-    ledger = new Ledger(settings);
+    log = new DeliveryLog(settings);
     shutdownTimeout = settings.get(Keys.SHUTDOWN_TIMEOUT);
-    BackgroundRouter router = new BackgroundRouter(settings, ledger);
+    BackgroundRouter router = new BackgroundRouter(settings, log);
     List<Route> routes = router.routes();
     destination = Route.describe(routes);
     queues = router.start(routes);
@@ -45,7 +45,7 @@ public final class Delivery implements AutoCloseable {
   }
 
   public Counters counters() {
-    return ledger;
+    return log;
   }
 
   /** Waits up to {@code shutdown.timeout} for all destinations together. Safe to call twice. */
@@ -63,8 +63,8 @@ public final class Delivery implements AutoCloseable {
     if (!closed) {
       closed = true;
       queues.close(deadline);
-      if (ledger.dropped() > 0) {
-        ledger.warn(ledger.dropped() + " lineage event(s) were dropped in all");
+      if (log.dropped() > 0) {
+        log.warn(log.dropped() + " lineage event(s) were dropped in all");
       }
     }
   }

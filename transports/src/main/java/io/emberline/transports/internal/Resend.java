@@ -4,13 +4,13 @@ import io.emberline.settings.internal.Keys;
 import io.emberline.settings.internal.Settings;
 import io.emberline.transports.internal.event.Deadline;
 import io.emberline.transports.internal.event.Envelope;
-import io.emberline.transports.internal.outlet.Ledger;
-import io.emberline.transports.internal.outlet.Sink;
+import io.emberline.transports.internal.event.EventSink;
+import io.emberline.transports.internal.log.DeliveryLog;
 import io.emberline.transports.internal.routes.Route;
 import io.emberline.transports.internal.routes.WaitingRouter;
-import io.emberline.transports.internal.spool.Folder;
-import io.emberline.transports.internal.spool.Parcel;
 import io.emberline.transports.internal.spool.Spool;
+import io.emberline.transports.internal.spool.SpoolFolder;
+import io.emberline.transports.internal.spool.SpooledEvent;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -87,7 +87,7 @@ public final class Resend {
   private final Set<Envelope> refused = new HashSet<>();
   private final Set<Envelope> undelivered = new HashSet<>();
   private final Duration patience;
-  private final Sink sink;
+  private final EventSink sink;
   private boolean isStalled;
 
   private Resend(Settings settings, boolean transforms) {
@@ -95,7 +95,7 @@ public final class Resend {
     WaitingRouter router =
         new WaitingRouter(
             settings,
-            new Ledger(settings),
+            new DeliveryLog(settings),
             patience,
             transforms,
             refused::addAll,
@@ -140,40 +140,41 @@ public final class Resend {
     }
     Spool spool = new Spool(folder.toFile());
     if (spool.holdsOthersFolders()) {
-      new Ledger(settings).warn(folder + " holds events of another user, who must resend them");
+      new DeliveryLog(settings)
+          .warn(folder + " holds events of another user, who must resend them");
     }
     Resend resend = new Resend(settings, false);
-    List<Folder> folders = new ArrayList<>();
+    List<SpoolFolder> folders = new ArrayList<>();
     try {
       // Those set aside go first, as they came before what is still waiting in their runs.
-      for (Folder aside : spool.setAside(destination -> true)) {
+      for (SpoolFolder aside : spool.setAside(destination -> true)) {
         if (includeSetAside) {
           folders.add(aside);
         } else {
-          resend.report.setAside += aside.parcels().size();
+          resend.report.setAside += aside.events().size();
         }
       }
       folders.addAll(spool.adopt(destination -> true, () -> resend.report.busyFolders++));
       int stalledInARow = 0;
-      for (Folder each : folders) {
+      for (SpoolFolder each : folders) {
         // One bad event stalls its folder, and no run spans two. Several in a row mean an outage.
         resend.isStalled = stalledInARow >= MAX_STALLED_FOLDERS;
         resend.send(each, spool);
         stalledInARow = resend.isStalled ? stalledInARow + 1 : 0;
       }
     } finally {
-      folders.forEach(Folder::release);
+      folders.forEach(SpoolFolder::release);
       resend.sink.close(Deadline.after(resend.patience));
     }
     return resend.report;
   }
 
-  private void send(Folder folder, Spool spool) throws IOException {
-    Iterator<Parcel> parcels = folder.parcels().iterator();
-    while (parcels.hasNext()) {
-      Map<Envelope, Parcel> chunk = load(parcels);
+  private void send(SpoolFolder folder, Spool spool) throws IOException {
+    Iterator<SpooledEvent> events = folder.events().iterator();
+    while (events.hasNext()) {
+      Map<Envelope, SpooledEvent> chunk = load(events);
       boolean tried = send(new ArrayList<>(chunk.keySet()));
-      for (Map.Entry<Envelope, Parcel> entry : chunk.entrySet()) {
+      for (Map.Entry<Envelope, SpooledEvent> entry : chunk.entrySet()) {
         boolean wasRefused = refused.contains(entry.getKey());
         if (!tried || undelivered.contains(entry.getKey()) || (wasRefused && folder.isSetAside())) {
           continue;
@@ -186,22 +187,22 @@ public final class Resend {
     }
   }
 
-  private Map<Envelope, Parcel> load(Iterator<Parcel> parcels) {
-    Map<Envelope, Parcel> chunk = new LinkedHashMap<>();
-    for (long bytes = 0; hasRoom(chunk.size(), bytes) && parcels.hasNext(); ) {
-      Parcel parcel = parcels.next();
+  private Map<Envelope, SpooledEvent> load(Iterator<SpooledEvent> events) {
+    Map<Envelope, SpooledEvent> chunk = new LinkedHashMap<>();
+    for (long bytes = 0; hasRoom(chunk.size(), bytes) && events.hasNext(); ) {
+      SpooledEvent spooled = events.next();
       Envelope event;
       try {
-        event = parcel.load();
+        event = spooled.load();
       } catch (IOException unreadable) {
         report.undelivered++;
         continue;
       }
       if (event == null) {
         report.damaged++;
-        parcel.delete();
+        spooled.delete();
       } else {
-        chunk.put(event, parcel);
+        chunk.put(event, spooled);
         bytes += event.json().length;
       }
     }

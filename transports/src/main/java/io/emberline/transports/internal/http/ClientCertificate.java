@@ -1,7 +1,7 @@
 package io.emberline.transports.internal.http;
 
 import io.emberline.settings.internal.Settings;
-import io.emberline.transports.internal.outlet.BadSetting;
+import io.emberline.transports.internal.log.BadSetting;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;

@@ -3,7 +3,7 @@ package io.emberline.transports.internal.http;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.emberline.settings.internal.Settings;
-import io.emberline.transports.internal.outlet.BadSetting;
+import io.emberline.transports.internal.log.BadSetting;
 import io.emberline.transports.internal.plugins.Plugins;
 import io.openlineage.client.transports.TokenProvider;
 import java.io.IOException;
@@ -19,12 +19,12 @@ interface Credentials {
   /** Hears that the server has rejected the last header. */
   default void rejected() {}
 
-  static Credentials of(Settings transport, Client client) {
+  static Credentials of(Settings transport, HttpPoster client) {
     Settings auth = transport.at("auth");
     String type = auth.text("type").orElse(auth.text("apiKey").isPresent() ? "api_key" : "");
     switch (type.toLowerCase(Locale.ROOT)) {
       case "":
-        return inUrl(Address.parse(transport, "url").getUserInfo());
+        return inUrl(HttpAddress.parse(transport, "url").getUserInfo());
       case "api_key":
         String key = BadSetting.require(auth, "apiKey", "a key");
         if (!key.matches("[^\\p{Cntrl}]+")) {

@@ -3,10 +3,9 @@ package io.emberline.transports.internal.http;
 import io.emberline.settings.internal.Settings;
 import io.emberline.settings.internal.TransportKeys;
 import io.emberline.transports.internal.event.Envelope;
-import io.emberline.transports.internal.outlet.BadSetting;
-import io.emberline.transports.internal.outlet.Daemons;
-import io.emberline.transports.internal.send.Outcome;
-import io.emberline.transports.internal.send.Outcome.Kind;
+import io.emberline.transports.internal.log.BadSetting;
+import io.emberline.transports.internal.queue.Daemons;
+import io.emberline.transports.internal.send.SendResult;
 import io.emberline.transports.internal.send.Sender;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -42,7 +41,7 @@ public final class HttpSender implements Sender {
   private final URL url;
   private final boolean gzip;
   private final Map<String, String> headers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-  private final Client client;
+  private final HttpPoster client;
   private final Credentials credentials;
   private final ExecutorService lanes =
       Executors.newFixedThreadPool(LANES, work -> Daemons.create("http", work));
@@ -50,7 +49,7 @@ public final class HttpSender implements Sender {
 
   public HttpSender(Settings transport) {
     this.transport = transport;
-    url = Address.forEvents(transport);
+    url = HttpAddress.forEvents(transport);
     gzip = transport.get(TransportKeys.Http.COMPRESSION) == TransportKeys.Compression.GZIP;
     transport.map("headers").forEach(this::addHeader);
     headers.put("Accept", "application/json");
@@ -58,20 +57,20 @@ public final class HttpSender implements Sender {
     if (gzip) {
       headers.put("Content-Encoding", "gzip");
     }
-    client = new Client(transport);
+    client = new HttpPoster(transport);
     credentials = Credentials.of(transport, client);
   }
 
   /** Names the destination without credentials. */
   public static String destination(Settings transport) {
-    return Address.describe(Address.forEvents(transport));
+    return HttpAddress.describe(HttpAddress.forEvents(transport));
   }
 
   /** Returns what must be equal for one application to send the events of another. */
   public static List<Object> identity(Settings transport) {
     return List.of(
-        Address.forEvents(transport).toString(),
-        String.valueOf(Address.parse(transport, "url").getUserInfo()),
+        HttpAddress.forEvents(transport).toString(),
+        String.valueOf(HttpAddress.parse(transport, "url").getUserInfo()),
         transport.at("auth").canonical(),
         transport.at("headers").canonical(),
         transport.text("sslContext.keyStorePath").orElse(""));
@@ -90,7 +89,7 @@ public final class HttpSender implements Sender {
   }
 
   @Override
-  public List<Outcome> send(List<Envelope> events) throws InterruptedException {
+  public List<SendResult> send(List<Envelope> events) throws InterruptedException {
     Map<String, String> all = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     all.putAll(headers);
     try {
@@ -101,7 +100,7 @@ public final class HttpSender implements Sender {
       String authorization = credentials.authorization();
       if (authorization != null && authorization.strip().matches("(?s).*\\p{Cntrl}.*")) {
         // The JDK's own complaint would quote it.
-        return List.of(Outcome.of(Kind.MISCONFIGURED, "the token holds a line break"));
+        return List.of(SendResult.of(Kind.MISCONFIGURED, "the token holds a line break"));
       }
       if (authorization != null) {
         all.put("Authorization", authorization.strip());
@@ -109,34 +108,34 @@ public final class HttpSender implements Sender {
     } catch (IOException e) {
       return List.of(failure(e, all));
     }
-    List<Future<Outcome>> posts = new ArrayList<>();
+    List<Future<SendResult>> posts = new ArrayList<>();
     events.forEach(event -> posts.add(lanes.submit(() -> post(event, all))));
-    List<Outcome> outcomes = new ArrayList<>();
-    for (Future<Outcome> post : posts) {
+    List<SendResult> results = new ArrayList<>();
+    for (Future<SendResult> post : posts) {
       try {
-        outcomes.add(post.get(client.longestMillis(), TimeUnit.MILLISECONDS));
+        results.add(post.get(client.longestMillis(), TimeUnit.MILLISECONDS));
       } catch (TimeoutException e) { // closing a TLS socket waits for a write that is stuck
         post.cancel(true);
-        outcomes.add(Outcome.of(Kind.UNAVAILABLE, "the server has stopped reading"));
+        results.add(SendResult.of(Kind.UNAVAILABLE, "the server has stopped reading"));
       } catch (ExecutionException e) {
-        outcomes.add(failure(e.getCause() == null ? e : e.getCause(), all));
+        results.add(failure(e.getCause() == null ? e : e.getCause(), all));
       }
     }
-    return List.copyOf(outcomes);
+    return List.copyOf(results);
   }
 
-  private Outcome post(Envelope event, Map<String, String> all) throws IOException {
-    Client.Response response = client.post(url, all, gzip ? gzip(event.json()) : event.json());
+  private SendResult post(Envelope event, Map<String, String> all) throws IOException {
+    HttpPoster.Response response = client.post(url, all, gzip ? gzip(event.json()) : event.json());
     int status = response.status;
     if (status >= 200 && status < 300) {
-      return Outcome.ACCEPTED;
+      return SendResult.ACCEPTED;
     }
     if (status == 401) {
       credentialsRejected = true;
     }
     String body = mask(response.body, all).replaceAll("\\s+", " ").strip();
     String excerpt = body.substring(0, Math.min(body.length(), EXCERPT_LENGTH));
-    return Outcome.of(kind(status), ("HTTP " + status + " " + excerpt).strip())
+    return SendResult.of(kind(status), ("HTTP " + status + " " + excerpt).strip())
         .retryAfter(delay(response.retryAfter));
   }
 
@@ -152,10 +151,10 @@ public final class HttpSender implements Sender {
     return setUp ? Kind.MISCONFIGURED : Kind.REFUSED;
   }
 
-  private Outcome failure(Throwable e, Map<String, String> all) {
+  private SendResult failure(Throwable e, Map<String, String> all) {
     boolean setUp =
         e instanceof TokenExchange.Denied || e.getCause() instanceof CertificateException;
-    return Outcome.of(
+    return SendResult.of(
         setUp ? Kind.MISCONFIGURED : Kind.UNAVAILABLE, mask(BadSetting.explain(e), all));
   }
 

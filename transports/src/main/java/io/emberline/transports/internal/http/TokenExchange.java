@@ -7,7 +7,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import io.emberline.settings.internal.Settings;
 import io.emberline.settings.internal.TransportKeys;
-import io.emberline.transports.internal.outlet.BadSetting;
+import io.emberline.transports.internal.log.BadSetting;
 import java.io.IOException;
 import java.net.URL;
 import java.time.Instant;
@@ -29,7 +29,7 @@ final class TokenExchange implements Credentials {
   }
 
   private final ObjectMapper json = new ObjectMapper();
-  private final Client client;
+  private final HttpPoster client;
   private final URL endpoint;
   private final Map<String, String> headers = new LinkedHashMap<>();
   private final Map<String, String> form = new LinkedHashMap<>();
@@ -39,9 +39,9 @@ final class TokenExchange implements Credentials {
   private @Nullable String token;
   private long renewAtSecond;
 
-  private TokenExchange(Settings auth, Client client) {
+  private TokenExchange(Settings auth, HttpPoster client) {
     this.client = client;
-    endpoint = Address.parse(auth, "tokenEndpoint");
+    endpoint = HttpAddress.parse(auth, "tokenEndpoint");
     List<String> fields = auth.list("tokenFields");
     tokenFields = fields.isEmpty() ? List.of("token", "access_token") : fields;
     expiresInField = auth.text("expiresInField").orElse("expires_in");
@@ -50,7 +50,7 @@ final class TokenExchange implements Credentials {
     headers.put("Accept", "application/json");
   }
 
-  static Credentials jwt(Settings auth, Client client) {
+  static Credentials jwt(Settings auth, HttpPoster client) {
     TokenExchange exchange = new TokenExchange(auth, client);
     exchange.form.put("apikey", BadSetting.require(auth, "apiKey", "a key"));
     exchange.form.put(
@@ -59,7 +59,7 @@ final class TokenExchange implements Credentials {
     return exchange;
   }
 
-  static Credentials oauth2(Settings auth, Client client) {
+  static Credentials oauth2(Settings auth, HttpPoster client) {
     TokenExchange exchange = new TokenExchange(auth, client);
     String id = BadSetting.require(auth, "clientId", "a client id");
     String secret = BadSetting.require(auth, "clientSecret", "a client secret");
@@ -69,7 +69,8 @@ final class TokenExchange implements Credentials {
     if (auth.get(TransportKeys.OAuth2.CLIENT_AUTH_METHOD)
         == TransportKeys.ClientAuthMethod.CLIENT_SECRET_BASIC) {
       exchange.headers.put(
-          "Authorization", Credentials.basic(Address.encode(id) + ":" + Address.encode(secret)));
+          "Authorization",
+          Credentials.basic(HttpAddress.encode(id) + ":" + HttpAddress.encode(secret)));
     } else {
       exchange.form.put("client_id", id);
       exchange.form.put("client_secret", secret);
@@ -91,8 +92,9 @@ final class TokenExchange implements Credentials {
   }
 
   private String fetch() throws IOException {
-    Client.Response response = client.post(endpoint, headers, Address.form(form).getBytes(UTF_8));
-    String answered = "the token endpoint " + Address.describe(endpoint) + " answered ";
+    HttpPoster.Response response =
+        client.post(endpoint, headers, HttpAddress.form(form).getBytes(UTF_8));
+    String answered = "the token endpoint " + HttpAddress.describe(endpoint) + " answered ";
     if (response.status >= 500 || response.status == 408 || response.status == 429) {
       throw new IOException(answered + response.status);
     }

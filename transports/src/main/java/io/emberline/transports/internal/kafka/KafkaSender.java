@@ -4,10 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.emberline.settings.internal.Settings;
 import io.emberline.transports.internal.event.Envelope;
-import io.emberline.transports.internal.outlet.BadSetting;
+import io.emberline.transports.internal.log.BadSetting;
 import io.emberline.transports.internal.plugins.Plugins;
-import io.emberline.transports.internal.send.Outcome;
-import io.emberline.transports.internal.send.Outcome.Kind;
+import io.emberline.transports.internal.send.SendResult;
 import io.emberline.transports.internal.send.Sender;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -93,20 +92,20 @@ public final class KafkaSender implements Sender {
   }
 
   @Override
-  public List<Outcome> send(List<Envelope> events) throws InterruptedException {
+  public List<SendResult> send(List<Envelope> events) throws InterruptedException {
     if (producer == null) {
       producer = kafka.newProducer(config);
     }
     AtomicBoolean broken = new AtomicBoolean();
-    List<Outcome> outcomes = new ArrayList<>();
+    List<SendResult> results = new ArrayList<>();
     try {
       for (Future<?> receipt : produce(producer, events, broken)) {
         try {
           receipt.get();
-          outcomes.add(Outcome.ACCEPTED);
+          results.add(SendResult.ACCEPTED);
         } catch (ExecutionException e) {
           Throwable cause = e.getCause() == null ? e : e.getCause();
-          outcomes.add(Outcome.of(kind(cause), explain(cause)));
+          results.add(SendResult.of(kind(cause), explain(cause)));
         }
       }
     } finally {
@@ -114,7 +113,7 @@ public final class KafkaSender implements Sender {
         close();
       }
     }
-    return outcomes;
+    return results;
   }
 
   /** Hands over events until one fails, so that none can pass an earlier one. */

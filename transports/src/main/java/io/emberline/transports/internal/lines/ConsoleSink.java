@@ -6,8 +6,8 @@ import io.emberline.settings.internal.Keys;
 import io.emberline.settings.internal.Settings;
 import io.emberline.transports.internal.event.Deadline;
 import io.emberline.transports.internal.event.Envelope;
-import io.emberline.transports.internal.outlet.Ledger;
-import io.emberline.transports.internal.outlet.Sink;
+import io.emberline.transports.internal.event.EventSink;
+import io.emberline.transports.internal.log.DeliveryLog;
 import java.io.PrintStream;
 import java.util.Arrays;
 import java.util.List;
@@ -16,18 +16,18 @@ import java.util.Optional;
 import org.slf4j.LoggerFactory;
 
 /** Prints each event as a line of JSON or as text, in one write so that nothing can split it. */
-public final class ConsoleSink implements Sink {
+public final class ConsoleSink implements EventSink {
   /** The logger of openlineage-java's console, joined here so that shading leaves it alone. */
   private static final String LOGGER =
       String.join(".", "io", "openlineage", "client", "transports", "ConsoleTransport");
 
   private final String stream;
-  private final Ledger ledger;
+  private final DeliveryLog log;
   private final Optional<ConsoleText> text;
 
-  public ConsoleSink(Settings settings, Ledger ledger) {
+  public ConsoleSink(Settings settings, DeliveryLog log) {
     this.stream = settings.get(Keys.CONSOLE).name().toLowerCase(Locale.ROOT);
-    this.ledger = ledger;
+    this.log = log;
     this.text =
         settings.get(Keys.CONSOLE_FORMAT) == Keys.ConsoleFormat.TEXT
             ? Optional.of(new ConsoleText())
@@ -44,7 +44,7 @@ public final class ConsoleSink implements Sink {
   }
 
   /** For events that could not be stored: from JSON they can be recovered, and from text not. */
-  public Sink asJson() {
+  public EventSink asJson() {
     return events -> write(events, Optional.empty());
   }
 
@@ -52,9 +52,9 @@ public final class ConsoleSink implements Sink {
     for (Envelope event : events) {
       Optional<String> lines = asText.flatMap(format -> format.of(event.json()));
       if (lines.isPresent() ? printText(lines.get()) : print(event)) {
-        ledger.countSent(1);
+        log.countSent(1);
       } else {
-        ledger.drop(1, destination() + " is closed");
+        log.drop(1, destination() + " is closed");
       }
     }
   }

@@ -2,9 +2,9 @@ package io.emberline.transports.internal.lines;
 
 import io.emberline.settings.internal.Settings;
 import io.emberline.transports.internal.event.Envelope;
-import io.emberline.transports.internal.outlet.BadSetting;
-import io.emberline.transports.internal.outlet.Ledger;
-import io.emberline.transports.internal.outlet.Sink;
+import io.emberline.transports.internal.event.EventSink;
+import io.emberline.transports.internal.log.BadSetting;
+import io.emberline.transports.internal.log.DeliveryLog;
 import java.io.File;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -13,13 +13,13 @@ import java.io.RandomAccessFile;
 import java.util.List;
 
 /** Appends each event to a file as one line; what the file cannot take goes to another sink. */
-public final class FileSink implements Sink {
+public final class FileSink implements EventSink {
   private final File file;
-  private final Sink fallback;
-  private final Ledger ledger;
+  private final EventSink fallback;
+  private final DeliveryLog log;
   private boolean mayEndInTornLine = true;
 
-  public FileSink(Settings transport, Sink fallback, Ledger ledger) {
+  public FileSink(Settings transport, EventSink fallback, DeliveryLog log) {
     String expected = "the path of a local file";
     String location = BadSetting.require(transport, "location", expected);
     if (location.regionMatches(true, 0, "file:", 0, 5)) {
@@ -29,7 +29,7 @@ public final class FileSink implements Sink {
     }
     this.file = new File(location).getAbsoluteFile();
     this.fallback = fallback;
-    this.ledger = ledger;
+    this.log = log;
   }
 
   public String destination() {
@@ -43,12 +43,12 @@ public final class FileSink implements Sink {
     try (OutputStream out = open()) {
       for (Envelope event : events) {
         out.write(ConsoleSink.line(event));
-        ledger.countSent(1);
+        log.countSent(1);
         written++;
       }
     } catch (IOException e) {
       mayEndInTornLine = true;
-      ledger.warn(
+      log.warn(
           destination(),
           "Cannot write lineage events to transport.location " + file + ": " + e.getMessage());
       fallback.write(events.subList(written, events.size()));

@@ -2,10 +2,9 @@ package io.emberline.transports.internal.model;
 
 import io.emberline.settings.internal.Settings;
 import io.emberline.transports.internal.event.Envelope;
-import io.emberline.transports.internal.outlet.BadSetting;
+import io.emberline.transports.internal.log.BadSetting;
 import io.emberline.transports.internal.plugins.Plugins;
-import io.emberline.transports.internal.send.Outcome;
-import io.emberline.transports.internal.send.Outcome.Kind;
+import io.emberline.transports.internal.send.SendResult;
 import io.emberline.transports.internal.send.Sender;
 import io.openlineage.client.OpenLineage;
 import io.openlineage.client.transports.Transport;
@@ -46,22 +45,22 @@ public final class PlugInSender implements Sender {
   }
 
   @Override
-  public List<Outcome> send(List<Envelope> events) {
+  public List<SendResult> send(List<Envelope> events) {
     OpenLineage.RunEvent event;
     try {
       event = model.parse(events.get(0));
     } catch (IOException e) {
-      return List.of(Outcome.of(Kind.REFUSED, "it could not be read as a run event"));
+      return List.of(SendResult.of(Kind.REFUSED, "it could not be read as a run event"));
     }
     return List.of(Plugins.call(transport, () -> emit(event)));
   }
 
-  private Outcome emit(OpenLineage.RunEvent event) {
+  private SendResult emit(OpenLineage.RunEvent event) {
     try {
       transport.emit(event);
-      return Outcome.ACCEPTED;
+      return SendResult.ACCEPTED;
     } catch (Throwable e) { // code in Scala throws checked exceptions too
-      return Outcome.of(Kind.SUSPECT, BadSetting.explain(e));
+      return SendResult.of(Kind.SUSPECT, BadSetting.explain(e));
     }
   }
 

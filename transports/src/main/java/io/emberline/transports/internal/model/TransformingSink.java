@@ -3,9 +3,9 @@ package io.emberline.transports.internal.model;
 import io.emberline.settings.internal.Settings;
 import io.emberline.transports.internal.event.Deadline;
 import io.emberline.transports.internal.event.Envelope;
-import io.emberline.transports.internal.outlet.BadSetting;
-import io.emberline.transports.internal.outlet.Ledger;
-import io.emberline.transports.internal.outlet.Sink;
+import io.emberline.transports.internal.event.EventSink;
+import io.emberline.transports.internal.log.BadSetting;
+import io.emberline.transports.internal.log.DeliveryLog;
 import io.emberline.transports.internal.plugins.Plugins;
 import io.openlineage.client.OpenLineage;
 import io.openlineage.client.transports.EventTransformer;
@@ -16,19 +16,19 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /** Passes events through the user's transformer, once, before they are queued or spooled. */
-public final class TransformingSink implements Sink {
+public final class TransformingSink implements EventSink {
   private final EventModel model = new EventModel();
   private final EventTransformer transformer;
-  private final Sink next;
+  private final EventSink next;
   private final Consumer<Envelope> failed;
-  private final Ledger ledger;
+  private final DeliveryLog log;
 
   public TransformingSink(
-      Settings transport, Supplier<Sink> next, Consumer<Envelope> failed, Ledger ledger) {
+      Settings transport, Supplier<EventSink> next, Consumer<Envelope> failed, DeliveryLog log) {
     this.failed = failed;
     this.transformer = transformer(transport);
     this.next = next.get();
-    this.ledger = ledger;
+    this.log = log;
   }
 
   private static EventTransformer transformer(Settings transport) {
@@ -62,7 +62,7 @@ public final class TransformingSink implements Sink {
         // Not passed on as it is: the transformer may be there to remove something.
         failed.accept(envelope);
         String name = transformer.getClass().getName();
-        ledger.warn(
+        log.warn(
             name, "Dropped a lineage event because " + name + " failed: " + BadSetting.explain(e));
       }
     }

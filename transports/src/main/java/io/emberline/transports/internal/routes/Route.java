@@ -1,6 +1,6 @@
 package io.emberline.transports.internal.routes;
 
-import io.emberline.transports.internal.outlet.Sink;
+import io.emberline.transports.internal.event.EventSink;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -8,9 +8,9 @@ import java.util.stream.Collectors;
 /** A destination whose settings have passed the quick checks, and the slower way to open it. */
 public final class Route {
   private final String destination;
-  private final Supplier<Sink> opener;
+  private final Supplier<EventSink> opener;
 
-  Route(String destination, Supplier<Sink> opener) {
+  Route(String destination, Supplier<EventSink> opener) {
     this.destination = destination;
     this.opener = opener;
   }
@@ -23,7 +23,7 @@ public final class Route {
     return destination;
   }
 
-  public Sink open() {
+  public EventSink open() {
     return opener.get();
   }
 }

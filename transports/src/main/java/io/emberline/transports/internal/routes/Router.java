@@ -1,14 +1,14 @@
 package io.emberline.transports.internal.routes;
 
 import io.emberline.settings.internal.Settings;
+import io.emberline.transports.internal.event.EventSink;
 import io.emberline.transports.internal.http.HttpSender;
 import io.emberline.transports.internal.kafka.KafkaSender;
 import io.emberline.transports.internal.lines.ConsoleSink;
 import io.emberline.transports.internal.lines.FileSink;
+import io.emberline.transports.internal.log.BadSetting;
+import io.emberline.transports.internal.log.DeliveryLog;
 import io.emberline.transports.internal.model.PlugInSender;
-import io.emberline.transports.internal.outlet.BadSetting;
-import io.emberline.transports.internal.outlet.Ledger;
-import io.emberline.transports.internal.outlet.Sink;
 import io.emberline.transports.internal.send.Sender;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,26 +21,26 @@ abstract class Router {
       List.of("console", "file", "http", "kafka", "composite", "transform");
 
   final Settings settings;
-  final Ledger ledger;
+  final DeliveryLog log;
   final ConsoleSink console;
   final Route toConsole;
 
-  Router(Settings settings, Ledger ledger) {
+  Router(Settings settings, DeliveryLog log) {
     this.settings = settings;
-    this.ledger = ledger;
-    ConsoleSink sink = new ConsoleSink(settings, ledger);
+    this.log = log;
+    ConsoleSink sink = new ConsoleSink(settings, log);
     this.console = sink;
     this.toConsole = new Route(sink.destination(), () -> sink);
   }
 
   /** Returns the sink in front of a destination that acknowledges events. */
-  abstract Sink remote(String destination, String identity, Supplier<Sender> opener);
+  abstract EventSink remote(String destination, String identity, Supplier<Sender> opener);
 
   /** Returns the sink that applies a block's transformer and feeds the routes behind it. */
-  abstract Sink transforming(Settings transport, List<Route> routes);
+  abstract EventSink transforming(Settings transport, List<Route> routes);
 
   /** Returns the sink for the events that a file cannot take. */
-  abstract Sink unwritable();
+  abstract EventSink unwritable();
 
   /** Returns what stands in for a transport with bad settings, or throws. */
   abstract Route unusable(Throwable problem);
@@ -81,7 +81,7 @@ abstract class Router {
       case "console":
         return toConsole;
       case "file":
-        FileSink file = new FileSink(transport, unwritable(), ledger);
+        FileSink file = new FileSink(transport, unwritable(), log);
         return new Route(file.destination(), () -> file);
       case "http":
         return remoteRoute(

@@ -3,10 +3,10 @@ package io.emberline.transports.internal.routes;
 import io.emberline.settings.internal.Settings;
 import io.emberline.transports.internal.event.Deadline;
 import io.emberline.transports.internal.event.Envelope;
+import io.emberline.transports.internal.event.EventSink;
+import io.emberline.transports.internal.log.BadSetting;
+import io.emberline.transports.internal.log.DeliveryLog;
 import io.emberline.transports.internal.model.TransformingSink;
-import io.emberline.transports.internal.outlet.BadSetting;
-import io.emberline.transports.internal.outlet.Ledger;
-import io.emberline.transports.internal.outlet.Sink;
 import io.emberline.transports.internal.send.Sender;
 import io.emberline.transports.internal.send.WaitingSink;
 import java.time.Duration;
@@ -25,12 +25,12 @@ public final class WaitingRouter extends Router {
 
   public WaitingRouter(
       Settings settings,
-      Ledger ledger,
+      DeliveryLog log,
       Duration patience,
       boolean transforms,
       Consumer<Collection<Envelope>> refused,
       Consumer<Collection<Envelope>> undelivered) {
-    super(settings, ledger);
+    super(settings, log);
     this.patience = patience;
     this.transforms = transforms;
     this.refused = refused;
@@ -38,15 +38,15 @@ public final class WaitingRouter extends Router {
   }
 
   /** Opens the routes, and returns a sink that serves them one after another. */
-  public Sink open(List<Route> routes) {
-    List<Sink> sinks = new ArrayList<>();
+  public EventSink open(List<Route> routes) {
+    List<EventSink> sinks = new ArrayList<>();
     try {
       routes.forEach(route -> sinks.add(route.equals(toConsole) ? this::print : route.open()));
     } catch (RuntimeException | LinkageError e) {
       sinks.forEach(sink -> sink.close(Deadline.after(patience)));
       throw complaint(e);
     }
-    return new Sink() {
+    return new EventSink() {
       @Override
       public void write(List<Envelope> events) {
         sinks.forEach(sink -> sink.write(events));
@@ -69,7 +69,7 @@ public final class WaitingRouter extends Router {
   }
 
   @Override
-  Sink remote(String destination, String identity, Supplier<Sender> opener) {
+  EventSink remote(String destination, String identity, Supplier<Sender> opener) {
     return new WaitingSink(
         destination,
         opener.get(),
@@ -78,19 +78,19 @@ public final class WaitingRouter extends Router {
           refused.accept(batch.refused());
           undelivered.accept(batch.waiting());
         },
-        ledger);
+        log);
   }
 
   @Override
-  Sink transforming(Settings transport, List<Route> routes) {
+  EventSink transforming(Settings transport, List<Route> routes) {
     return transforms
         ? new TransformingSink(
-            transport, () -> open(routes), event -> refused.accept(List.of(event)), ledger)
+            transport, () -> open(routes), event -> refused.accept(List.of(event)), log)
         : open(routes);
   }
 
   @Override
-  Sink unwritable() {
+  EventSink unwritable() {
     return undelivered::accept;
   }
 

@@ -5,8 +5,8 @@ import java.util.List;
 
 /** Makes one attempt at a few events and waits for the answers. Used by one thread. */
 public interface Sender {
-  /** Returns the outcomes in order. It may stop early; the other events count as not tried. */
-  List<Outcome> send(List<Envelope> events) throws InterruptedException;
+  /** Returns the results in order. It may stop early; the other events count as not tried. */
+  List<SendResult> send(List<Envelope> events) throws InterruptedException;
 
   /** Returns how many events one call may be given. */
   default int width() {

@@ -2,11 +2,11 @@ package io.emberline.transports.internal.send;
 
 import io.emberline.transports.internal.event.Deadline;
 import io.emberline.transports.internal.event.Envelope;
-import io.emberline.transports.internal.outlet.BadSetting;
-import io.emberline.transports.internal.outlet.Daemons;
-import io.emberline.transports.internal.outlet.Ledger;
-import io.emberline.transports.internal.outlet.Sink;
-import io.emberline.transports.internal.spool.Backlog;
+import io.emberline.transports.internal.event.EventSink;
+import io.emberline.transports.internal.log.BadSetting;
+import io.emberline.transports.internal.log.DeliveryLog;
+import io.emberline.transports.internal.queue.Daemons;
+import io.emberline.transports.internal.spool.SpoolBacklog;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Semaphore;
@@ -15,16 +15,16 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Writes events to the spool, from which a thread of its own sends them. */
-public final class SpoolingSink implements Sink {
+public final class SpoolingSink implements EventSink {
   private static final Duration ADOPTION_INTERVAL = Duration.ofMinutes(1);
   private static final Duration TIME_TO_STOP = Duration.ofMillis(150);
 
   private final String destination;
-  private final Backlog backlog;
-  private final Ledger ledger;
+  private final SpoolBacklog backlog;
+  private final DeliveryLog log;
   private final Semaphore news = new Semaphore(0);
   private final Thread thread;
-  private volatile @Nullable Courier courier;
+  private volatile @Nullable RetryingSender retrying;
   private volatile boolean closing;
   private volatile boolean stopped;
 
@@ -32,22 +32,22 @@ public final class SpoolingSink implements Sink {
       String destination,
       Supplier<Sender> opener,
       Sender fallback,
-      Backlog backlog,
-      Ledger ledger) {
+      SpoolBacklog backlog,
+      DeliveryLog log) {
     this.destination = destination;
     this.backlog = backlog;
-    this.ledger = ledger;
+    this.log = log;
     this.thread = Daemons.create("sender", () -> run(opener, fallback));
   }
 
   /** Opens the sender on the new thread, so that events are spooled however long that takes. */
-  public static Sink start(
+  public static EventSink start(
       String destination,
       Supplier<Sender> opener,
       Sender fallback,
-      Backlog backlog,
-      Ledger ledger) {
-    SpoolingSink sink = new SpoolingSink(destination, opener, fallback, backlog, ledger);
+      SpoolBacklog backlog,
+      DeliveryLog log) {
+    SpoolingSink sink = new SpoolingSink(destination, opener, fallback, backlog, log);
     sink.thread.start();
     return sink;
   }
@@ -72,10 +72,10 @@ public final class SpoolingSink implements Sink {
     }
     int left = backlog.close();
     if (left > 0) {
-      Courier last = courier;
+      RetryingSender last = retrying;
       String reason =
           last == null || last.lastFailure().isEmpty() ? "out of time" : last.lastFailure();
-      ledger.warn(
+      log.warn(
           left
               + " lineage event(s) were not delivered to "
               + destination
@@ -103,29 +103,29 @@ public final class SpoolingSink implements Sink {
       if (stopped) {
         return;
       }
-      ledger.warnOfFallback(destination, e);
+      log.warnOfFallback(destination, e);
     }
     try {
       try {
-        deliver(new Courier(destination, sender, ledger), opened);
+        deliver(new RetryingSender(destination, sender, log), opened);
       } finally {
         sender.close();
       }
     } catch (Throwable e) { // Spark may answer an uncaught exception by ending the JVM
       if (!stopped) {
-        ledger.warn("Sending to " + destination + " has stopped: " + BadSetting.explain(e));
+        log.warn("Sending to " + destination + " has stopped: " + BadSetting.explain(e));
       }
     }
   }
 
-  private void deliver(Courier sending, boolean adopts) {
-    courier = sending;
+  private void deliver(RetryingSender sending, boolean adopts) {
+    retrying = sending;
     Deadline nextAdoption = Deadline.after(Duration.ZERO);
     while (!stopped) {
       if (nextAdoption.remainingMillis() == 0) {
         int found = adopts ? backlog.adopt() : 0;
         if (found > 0) {
-          ledger.inform("Sending " + found + " lineage event(s) left in the spool " + backlog);
+          log.inform("Sending " + found + " lineage event(s) left in the spool " + backlog);
         }
         nextAdoption = Deadline.after(ADOPTION_INTERVAL);
       }

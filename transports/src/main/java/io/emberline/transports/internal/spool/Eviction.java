@@ -10,57 +10,61 @@ import java.util.function.ToLongFunction;
 
 /** Chooses what goes at a limit: RUNNING events, then the oldest whole runs, open ones last. */
 final class Eviction {
-  private final Collection<Parcel> parcels;
-  private final ToLongFunction<Parcel> weight;
-  private final Set<Parcel> victims = new LinkedHashSet<>();
+  private final Collection<SpooledEvent> events;
+  private final ToLongFunction<SpooledEvent> weight;
+  private final Set<SpooledEvent> victims = new LinkedHashSet<>();
   private long excess;
 
-  private Eviction(Collection<Parcel> parcels, ToLongFunction<Parcel> weight, long excess) {
-    this.parcels = parcels;
+  private Eviction(
+      Collection<SpooledEvent> events, ToLongFunction<SpooledEvent> weight, long excess) {
+    this.events = events;
     this.weight = weight;
     this.excess = excess;
   }
 
   /**
-   * Returns parcels that together weigh at least {@code excess}, if there are enough. Those being
+   * Returns events that together weigh at least {@code excess}, if there are enough. Those being
    * sent and the newest, with their runs, lose only RUNNING events.
    */
-  static Set<Parcel> choose(
-      Collection<Parcel> parcels, Set<Parcel> spared, ToLongFunction<Parcel> weight, long excess) {
-    Eviction eviction = new Eviction(parcels, weight, excess);
+  static Set<SpooledEvent> choose(
+      Collection<SpooledEvent> events,
+      Set<SpooledEvent> spared,
+      ToLongFunction<SpooledEvent> weight,
+      long excess) {
+    Eviction eviction = new Eviction(events, weight, excess);
     Set<UUID> ended = new HashSet<>();
-    for (Parcel parcel : parcels) {
-      if (parcel.isEnding()) {
-        ended.add(parcel.runId());
-      } else if (parcel.isRunning() && !spared.contains(parcel)) {
-        eviction.takeRunning(parcel);
+    for (SpooledEvent spooled : events) {
+      if (spooled.isEnding()) {
+        ended.add(spooled.runId());
+      } else if (spooled.isRunning() && !spared.contains(spooled)) {
+        eviction.takeRunning(spooled);
       }
     }
     Set<UUID> sparedRuns = new HashSet<>();
-    spared.forEach(parcel -> sparedRuns.add(parcel.runId()));
+    spared.forEach(spooled -> sparedRuns.add(spooled.runId()));
     eviction.takeRuns(run -> ended.contains(run) && !sparedRuns.contains(run));
     eviction.takeRuns(run -> !ended.contains(run) && !sparedRuns.contains(run));
     return eviction.victims;
   }
 
-  private void takeRunning(Parcel parcel) {
-    if (excess > 0 && weight.applyAsLong(parcel) > 0) {
-      victims.add(parcel);
-      excess -= weight.applyAsLong(parcel);
+  private void takeRunning(SpooledEvent spooled) {
+    if (excess > 0 && weight.applyAsLong(spooled) > 0) {
+      victims.add(spooled);
+      excess -= weight.applyAsLong(spooled);
     }
   }
 
   private void takeRuns(Predicate<UUID> eligible) {
     Set<UUID> taken = new HashSet<>();
-    for (Parcel parcel : parcels) {
-      if (excess > 0 && weight.applyAsLong(parcel) > 0 && eligible.test(parcel.runId())) {
-        taken.add(parcel.runId());
-        excess -= victims.contains(parcel) ? 0 : weight.applyAsLong(parcel);
+    for (SpooledEvent spooled : events) {
+      if (excess > 0 && weight.applyAsLong(spooled) > 0 && eligible.test(spooled.runId())) {
+        taken.add(spooled.runId());
+        excess -= victims.contains(spooled) ? 0 : weight.applyAsLong(spooled);
       }
     }
-    for (Parcel parcel : parcels) {
-      if (taken.contains(parcel.runId())) {
-        victims.add(parcel);
+    for (SpooledEvent spooled : events) {
+      if (taken.contains(spooled.runId())) {
+        victims.add(spooled);
       }
     }
   }

@@ -5,7 +5,7 @@ import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import io.emberline.settings.internal.Settings;
 import io.emberline.transports.internal.event.Envelope;
-import io.emberline.transports.internal.outlet.Ledger;
+import io.emberline.transports.internal.log.DeliveryLog;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
@@ -64,7 +64,7 @@ public final class Spool {
   private static boolean isLocal(String dir, Settings settings) {
     boolean isLocal = !dir.matches("\\w+://.*");
     if (!isLocal) {
-      new Ledger(settings)
+      new DeliveryLog(settings)
           .warn(
               settings.complaint("emberline.spool.dir", "a local folder")
                   + "; using "
@@ -92,19 +92,19 @@ public final class Spool {
   }
 
   /** Creates and claims an empty folder. */
-  Folder create(String destination) throws IOException {
+  SpoolFolder create(String destination) throws IOException {
     Path root = root();
     while (true) {
       long number = nextNumber();
       Path path = root.resolve("v1-" + destination + "-" + number);
       // Claimed before it exists, so that nobody can take it for abandoned.
-      Claim claim = Files.exists(path) ? null : Claim.tryAcquire(lockFile(root), number);
-      if (claim != null) {
+      FolderLock lock = Files.exists(path) ? null : FolderLock.tryAcquire(lockFile(root), number);
+      if (lock != null) {
         try {
           Files.createDirectory(path, OwnerOnly.folder(path));
-          return new Folder(path, destination, claim);
+          return new SpoolFolder(path, destination, lock);
         } catch (IOException e) {
-          claim.release();
+          lock.release();
           throw e;
         }
       }
@@ -115,54 +115,55 @@ public final class Spool {
    * Claims the folders whose applications have ended, oldest first, and reports each folder that is
    * in use to {@code busy}.
    */
-  public List<Folder> adopt(Predicate<String> destinations, Runnable busy) throws IOException {
+  public List<SpoolFolder> adopt(Predicate<String> destinations, Runnable busy) throws IOException {
     Map<Long, Path> byAge = new TreeMap<>();
     for (Path path : list(destinations, false)) {
       byAge.put(Long.valueOf(part(path, 2)), path);
     }
-    List<Folder> adopted = new ArrayList<>();
+    List<SpoolFolder> adopted = new ArrayList<>();
     try {
       for (Map.Entry<Long, Path> folder : byAge.entrySet()) {
         Path path = folder.getValue();
-        Claim claim = Claim.tryAcquire(lockFile(root()), folder.getKey());
-        if (claim == null) {
+        FolderLock lock = FolderLock.tryAcquire(lockFile(root()), folder.getKey());
+        if (lock == null) {
           busy.run();
         } else {
-          adopted.add(new Folder(path, part(path, 1), claim));
+          adopted.add(new SpoolFolder(path, part(path, 1), lock));
         }
       }
     } catch (IOException e) {
-      adopted.forEach(Folder::release);
+      adopted.forEach(SpoolFolder::release);
       throw e;
     }
     return adopted;
   }
 
   /** Returns the folders of events that were set aside, which nobody claims. */
-  public List<Folder> setAside(Predicate<String> destinations) throws IOException {
-    List<Folder> folders = new ArrayList<>();
+  public List<SpoolFolder> setAside(Predicate<String> destinations) throws IOException {
+    List<SpoolFolder> folders = new ArrayList<>();
     for (Path path : list(destinations, true)) {
-      folders.add(new Folder(path, part(path, 1), null));
+      folders.add(new SpoolFolder(path, part(path, 1), null));
     }
     return folders;
   }
 
   /** Copies an event of a folder to those set aside for the same destination. */
-  public Parcel setAside(Envelope event, Folder from) throws IOException {
+  public SpooledEvent setAside(Envelope event, SpoolFolder from) throws IOException {
     return setAside(event, from.destination);
   }
 
-  Parcel setAside(Envelope event, String destination) throws IOException {
-    Folder aside = new Folder(root().resolve("v1-" + destination + "-refused"), destination, null);
-    byte[] record = Record.encode(event);
-    Parcel parcel = Parcel.inMemory(nextNumber(), event, record.length);
-    store(parcel, record, aside);
-    return parcel;
+  SpooledEvent setAside(Envelope event, String destination) throws IOException {
+    SpoolFolder aside =
+        new SpoolFolder(root().resolve("v1-" + destination + "-refused"), destination, null);
+    byte[] record = SpoolRecord.encode(event);
+    SpooledEvent spooled = SpooledEvent.inMemory(nextNumber(), event, record.length);
+    store(spooled, record, aside);
+    return spooled;
   }
 
-  /** Writes a parcel's record, and leaves no part of it behind on failure. */
-  void store(Parcel parcel, byte[] record, Folder folder) throws IOException {
-    Path file = parcel.fileIn(folder);
+  /** Writes a spooled's record, and leaves no part of it behind on failure. */
+  void store(SpooledEvent spooled, byte[] record, SpoolFolder folder) throws IOException {
+    Path file = spooled.fileIn(folder);
     try {
       try {
         disk.write(file, record);
@@ -175,7 +176,7 @@ public final class Spool {
       file.toFile().delete();
       throw e;
     }
-    parcel.movedTo(folder);
+    spooled.movedTo(folder);
   }
 
   /** Says whether another user has folders here, which only that user can send. */

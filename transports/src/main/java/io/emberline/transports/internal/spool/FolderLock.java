@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The sole right to one folder: a lock on one byte of the lock file, which dies with its process.
  */
-final class Claim {
+final class FolderLock {
   /** One channel for each file, as closing any would release all of this process's locks on it. */
   private static final Map<Path, LockFile> OPEN = new HashMap<>();
 
@@ -34,14 +34,14 @@ final class Claim {
   private final LockFile file;
   private final FileLock lock;
 
-  private Claim(Path path, LockFile file, FileLock lock) {
+  private FolderLock(Path path, LockFile file, FileLock lock) {
     this.path = path;
     this.file = file;
     this.lock = lock;
   }
 
   /** Returns null if another delivery, in this process or any other, holds the number. */
-  static synchronized @Nullable Claim tryAcquire(Path path, long number) throws IOException {
+  static synchronized @Nullable FolderLock tryAcquire(Path path, long number) throws IOException {
     LockFile file = OPEN.get(path);
     if (file == null) {
       file = new LockFile(path);
@@ -61,11 +61,11 @@ final class Claim {
       return null;
     }
     file.claims++;
-    return new Claim(path, file, lock);
+    return new FolderLock(path, file, lock);
   }
 
   void release() {
-    synchronized (Claim.class) {
+    synchronized (FolderLock.class) {
       try {
         if (lock.isValid()) {
           file.claims--;

@@ -11,43 +11,43 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A folder of records: one application's events for one destination, or those set aside. */
-public final class Folder {
+public final class SpoolFolder {
   final Path path;
   final String destination;
-  private final @Nullable Claim claim;
+  private final @Nullable FolderLock lock;
 
-  Folder(Path path, String destination, @Nullable Claim claim) {
+  SpoolFolder(Path path, String destination, @Nullable FolderLock lock) {
     this.path = path;
     this.destination = destination;
-    this.claim = claim;
+    this.lock = lock;
   }
 
   /** Lists the records, oldest first. */
-  public List<Parcel> parcels() throws IOException {
-    List<Parcel> parcels = new ArrayList<>();
+  public List<SpooledEvent> events() throws IOException {
+    List<SpooledEvent> events = new ArrayList<>();
     try (DirectoryStream<Path> files = Files.newDirectoryStream(path)) {
       for (Path file : files) {
-        Parcel parcel = Parcel.ofFile(this, file);
-        if (parcel != null) {
-          parcels.add(parcel);
+        SpooledEvent spooled = SpooledEvent.ofFile(this, file);
+        if (spooled != null) {
+          events.add(spooled);
         }
       }
     } catch (NoSuchFileException emptiedAndRemoved) {
-      return parcels;
+      return events;
     }
-    parcels.sort(Comparator.comparingLong(parcel -> parcel.sequence));
-    return parcels;
+    events.sort(Comparator.comparingLong(spooled -> spooled.sequence));
+    return events;
   }
 
   public boolean isSetAside() {
-    return claim == null;
+    return lock == null;
   }
 
   /** Removes the folder if it is empty, and else leaves it for another to adopt. */
   public void release() {
     path.toFile().delete();
-    if (claim != null) {
-      claim.release();
+    if (lock != null) {
+      lock.release();
     }
   }
 }

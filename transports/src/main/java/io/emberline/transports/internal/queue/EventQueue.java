@@ -1,4 +1,4 @@
-package io.emberline.transports.internal.outlet;
+package io.emberline.transports.internal.queue;
 
 import io.emberline.transports.internal.event.Envelope;
 import java.util.ArrayDeque;
@@ -8,7 +8,7 @@ import java.util.Iterator;
 import java.util.List;
 
 /** A queue that never blocks its producer: when full it sheds RUNNING events, then the oldest. */
-final class Inbox {
+final class EventQueue {
   private static final int BATCH_BYTES = 1 << 20;
   private static final int OVERHEAD_BYTES = 128;
 
@@ -18,7 +18,7 @@ final class Inbox {
   private int running;
   private boolean closed;
 
-  Inbox(long capacity) {
+  EventQueue(long capacity) {
     this.capacity = capacity;
   }
 
@@ -44,7 +44,7 @@ final class Inbox {
     return before - events.size();
   }
 
-  /** Waits for the oldest events; returns none once the inbox is closed and empty. */
+  /** Waits for the oldest events; returns none once the queue is closed and empty. */
   synchronized List<Envelope> take() throws InterruptedException {
     while (events.isEmpty() && !closed) {
       wait();
@@ -63,7 +63,7 @@ final class Inbox {
     notifyAll();
   }
 
-  /** Empties the inbox and returns how many events it held. */
+  /** Empties the queue and returns how many events it held. */
   synchronized int clear() {
     int held = events.size();
     events.clear();

@@ -1,4 +1,4 @@
-package io.emberline.transports.internal.outlet;
+package io.emberline.transports.internal.queue;
 
 /** Makes the threads of this module. */
 public final class Daemons {

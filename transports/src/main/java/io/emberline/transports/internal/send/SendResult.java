@@ -3,7 +3,7 @@ package io.emberline.transports.internal.send;
 import java.time.Duration;
 
 /** What a destination made of one attempt to send one event. */
-public final class Outcome {
+public final class SendResult {
   /** Whose fault a failure is, which decides what happens next. */
   public enum Kind {
     ACCEPTED,
@@ -17,24 +17,24 @@ public final class Outcome {
     REFUSED
   }
 
-  public static final Outcome ACCEPTED = of(Kind.ACCEPTED, "");
+  public static final SendResult ACCEPTED = of(Kind.ACCEPTED, "");
 
   final Kind kind;
   final String reason;
   final Duration retryAfter;
 
-  private Outcome(Kind kind, String reason, Duration retryAfter) {
+  private SendResult(Kind kind, String reason, Duration retryAfter) {
     this.kind = kind;
     this.reason = reason;
     this.retryAfter = retryAfter;
   }
 
-  public static Outcome of(Kind kind, String reason) {
-    return new Outcome(kind, reason, Duration.ZERO);
+  public static SendResult of(Kind kind, String reason) {
+    return new SendResult(kind, reason, Duration.ZERO);
   }
 
   /** Adds the time for which the destination has asked to be left alone. */
-  public Outcome retryAfter(Duration time) {
-    return new Outcome(kind, reason, time);
+  public SendResult retryAfter(Duration time) {
+    return new SendResult(kind, reason, time);
   }
 }

@@ -1,11 +1,10 @@
 package io.emberline.transports.internal.send;
 
 import io.emberline.transports.internal.event.Envelope;
-import io.emberline.transports.internal.outlet.BadSetting;
-import io.emberline.transports.internal.outlet.Ledger;
-import io.emberline.transports.internal.send.Outcome.Kind;
-import io.emberline.transports.internal.spool.Parcel;
-import io.emberline.transports.internal.spool.Pending;
+import io.emberline.transports.internal.log.BadSetting;
+import io.emberline.transports.internal.log.DeliveryLog;
+import io.emberline.transports.internal.spool.Backlog;
+import io.emberline.transports.internal.spool.SpooledEvent;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -16,7 +15,7 @@ import java.util.UUID;
 import java.util.function.LongSupplier;
 
 /** The retry policy: each step sends a few pending events and says how long to wait. */
-final class Courier {
+final class RetryingSender {
   static final long IDLE = Long.MAX_VALUE;
 
   private static final long WAVE_BYTES = 4L << 20;
@@ -28,10 +27,10 @@ final class Courier {
 
   private final String destination;
   private final Sender sender;
-  private final Ledger ledger;
+  private final DeliveryLog log;
   private final LongSupplier clock;
   private final Backoff backoff;
-  private final Suspects suspects;
+  private final PoisonEventDetector detector;
   private int failuresInARow;
   private long failedAt;
   private long pauseMillis;
@@ -40,18 +39,19 @@ final class Courier {
   private boolean hopeless;
   private volatile String lastFailure = "";
 
-  Courier(String destination, Sender sender, Ledger ledger, LongSupplier clock, Random random) {
+  RetryingSender(
+      String destination, Sender sender, DeliveryLog log, LongSupplier clock, Random random) {
     this.destination = destination;
     this.sender = sender;
-    this.ledger = ledger;
+    this.log = log;
     this.clock = clock;
     this.backoff = new Backoff(random);
-    this.suspects = new Suspects(backoff);
+    this.detector = new PoisonEventDetector(backoff);
     this.failedAt = clock.getAsLong();
   }
 
-  Courier(String destination, Sender sender, Ledger ledger) {
-    this(destination, sender, ledger, () -> System.nanoTime() / 1_000_000, new Random());
+  RetryingSender(String destination, Sender sender, DeliveryLog log) {
+    this(destination, sender, log, () -> System.nanoTime() / 1_000_000, new Random());
   }
 
   /** Keeps pauses short from now on, because somebody is waiting. */
@@ -69,15 +69,15 @@ final class Courier {
   }
 
   /** Returns the milliseconds until another step is of use, or {@link #IDLE}. */
-  long step(Pending pending) throws InterruptedException {
+  long step(Backlog pending) throws InterruptedException {
     long now = clock.getAsLong();
     long pause = hurried ? Math.min(pauseMillis, HURRIED_CEILING_MILLIS) : pauseMillis;
     long resumeAt = Math.max(askedUntil, failedAt + pause);
     if (now < resumeAt) {
       return resumeAt - now;
     }
-    Wave wave = new Wave(sender, suspects, now);
-    List<Parcel> chosen = pending.choose(wave::choose);
+    SendSelector wave = new SendSelector(sender, detector, now);
+    List<SpooledEvent> chosen = pending.choose(wave::choose);
     if (chosen.isEmpty()) {
       return wave.nextDue() == Long.MAX_VALUE ? IDLE : wave.nextDue() - now;
     }
@@ -86,55 +86,56 @@ final class Courier {
     } catch (InterruptedException e) {
       throw e;
     } catch (Throwable e) { // a token provider may throw anything
-      suspects.serverFailed();
-      pause(Outcome.of(Kind.UNAVAILABLE, BadSetting.explain(e)));
+      detector.serverFailed();
+      pause(SendResult.of(Kind.UNAVAILABLE, BadSetting.explain(e)));
     } finally {
       pending.choose(all -> List.of());
     }
     return 0;
   }
 
-  private void send(List<Parcel> chosen, Pending pending) throws IOException, InterruptedException {
-    List<Parcel> parcels = new ArrayList<>();
+  private void send(List<SpooledEvent> chosen, Backlog pending)
+      throws IOException, InterruptedException {
+    List<SpooledEvent> events = new ArrayList<>();
     List<Envelope> events = new ArrayList<>();
     long bytes = 0;
     for (int i = 0; i < chosen.size() && bytes < WAVE_BYTES; i++) {
       Envelope event = chosen.get(i).load();
       if (event != null) {
-        parcels.add(chosen.get(i));
+        events.add(chosen.get(i));
         events.add(event);
         bytes += event.json().length;
       } else if (pending.remove(chosen.get(i))) {
-        ledger.drop(1, "a record in the spool " + pending + " is torn, corrupt or missing");
+        log.drop(1, "a record in the spool " + pending + " is torn, corrupt or missing");
       }
     }
     if (!events.isEmpty()) {
-      settle(parcels, events, sender.send(events), pending);
+      settle(events, events, sender.send(events), pending);
     }
   }
 
   private void settle(
-      List<Parcel> parcels, List<Envelope> events, List<Outcome> outcomes, Pending pending) {
+      List<SpooledEvent> events, List<Envelope> events, List<SendResult> results, Backlog pending) {
     Set<UUID> stalled = new HashSet<>();
-    Outcome serverFault = null;
-    for (int i = 0; i < outcomes.size(); i++) {
-      Parcel parcel = parcels.get(i);
-      Outcome outcome = outcomes.get(i);
-      if (stalled.contains(parcel.runId())) {
+    SendResult serverFault = null;
+    for (int i = 0; i < results.size(); i++) {
+      SpooledEvent spooled = events.get(i);
+      SendResult result = results.get(i);
+      if (stalled.contains(spooled.runId())) {
         continue; // goes again, after the earlier event of its run
       }
-      if (outcome.kind == Kind.ACCEPTED) {
-        accept(parcel, pending);
-      } else if (isBeyondHope(parcel, outcome)) {
-        giveUp(parcel, events.get(i), outcome, pending);
+      if (result.kind == Kind.ACCEPTED) {
+        accept(spooled, pending);
+      } else if (isBeyondHope(spooled, result)) {
+        giveUp(spooled, events.get(i), result, pending);
       } else {
-        stalled.add(parcel.runId());
-        ledger.countRetried();
-        lastFailure = outcome.reason;
-        if (outcome.kind != Kind.REFUSED && !suspects.serverWorks()) {
+        stalled.add(spooled.runId());
+        log.countRetried();
+        lastFailure = result.reason;
+        if (result.kind != Kind.REFUSED && !detector.serverWorks()) {
           boolean asksLonger =
-              serverFault == null || outcome.retryAfter.compareTo(serverFault.retryAfter) > 0;
-          serverFault = asksLonger ? outcome : serverFault;
+              serverFault == null || result.retryAfter.compareTo(serverFault.retryAfter) > 0;
+          serverFault = asksLonger ? result : serverFault;
         }
       }
     }
@@ -143,50 +144,50 @@ final class Courier {
     }
   }
 
-  private void accept(Parcel parcel, Pending pending) {
-    suspects.accepted(parcel);
-    if (pending.remove(parcel)) {
-      ledger.countSent(1);
+  private void accept(SpooledEvent spooled, Backlog pending) {
+    detector.accepted(spooled);
+    if (pending.remove(spooled)) {
+      log.countSent(1);
     }
     if (failuresInARow > QUIET_FAILURES) {
-      ledger.inform("Lineage events reach " + destination + " again");
+      log.inform("Lineage events reach " + destination + " again");
     }
     failuresInARow = 0;
     pauseMillis = 0;
     hopeless = false;
   }
 
-  private boolean isBeyondHope(Parcel parcel, Outcome outcome) {
-    if (outcome.kind == Kind.REFUSED) {
+  private boolean isBeyondHope(SpooledEvent spooled, SendResult result) {
+    if (result.kind == Kind.REFUSED) {
       // Where later events were already under way, a second try would come out of order.
-      return sender.keepsOrder() || suspects.refused(parcel, clock.getAsLong());
+      return sender.keepsOrder() || detector.refused(spooled, clock.getAsLong());
     }
-    if (outcome.kind == Kind.SUSPECT) {
-      return suspects.failed(parcel, clock.getAsLong());
+    if (result.kind == Kind.SUSPECT) {
+      return detector.failed(spooled, clock.getAsLong());
     }
-    suspects.serverFailed();
+    detector.serverFailed();
     return false;
   }
 
-  private void giveUp(Parcel parcel, Envelope event, Outcome outcome, Pending pending) {
+  private void giveUp(SpooledEvent spooled, Envelope event, SendResult result, Backlog pending) {
     String fate = pending.setAside(event);
-    if (pending.remove(parcel)) {
-      ledger.countDropped();
+    if (pending.remove(spooled)) {
+      log.countDropped();
     }
     String what = "the " + event.eventType() + " event of run " + event.runId();
-    ledger.warn(
-        destination + outcome.kind,
+    log.warn(
+        destination + result.kind,
         "Delivery to "
             + destination
             + " gave up on "
             + what
             + " after "
-            + outcome.reason
+            + result.reason
             + "; "
             + fate);
   }
 
-  private void pause(Outcome fault) {
+  private void pause(SendResult fault) {
     failedAt = clock.getAsLong();
     lastFailure = fault.reason;
     long ceiling = fault.kind == Kind.SUSPECT ? SUSPECT_CEILING_MILLIS : OUTAGE_CEILING_MILLIS;
@@ -197,7 +198,7 @@ final class Courier {
     hopeless = hurried && misconfigured && failuresInARow > 1;
     if (misconfigured || failuresInARow > QUIET_FAILURES) {
       String advice = misconfigured ? "check the address and the credentials. " : "";
-      ledger.warn(
+      log.warn(
           destination + fault.kind,
           "Cannot deliver lineage events to "
               + destination

@@ -12,7 +12,7 @@ import java.util.UUID;
 import java.util.zip.CRC32;
 
 /** The bytes of one spooled event, in version 1 of the format that docs/spool.md describes. */
-final class Record {
+final class SpoolRecord {
   private static final String MAGIC = "emberline-spool 1 ";
 
   /** The record is torn or corrupt, so that reading it again cannot help. */
@@ -24,7 +24,7 @@ final class Record {
     }
   }
 
-  private Record() {}
+  private SpoolRecord() {}
 
   static byte[] encode(Envelope event) {
     String facts =

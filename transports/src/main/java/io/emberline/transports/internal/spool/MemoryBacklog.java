@@ -9,12 +9,13 @@ import java.util.Map;
 import java.util.function.Function;
 
 /** A fixed set of events in memory, for a caller that waits until they are sent. */
-public final class Batch implements Pending {
-  private final Map<Parcel, Envelope> waiting = new LinkedHashMap<>();
+public final class MemoryBacklog implements Backlog {
+  private final Map<SpooledEvent, Envelope> waiting = new LinkedHashMap<>();
   private final List<Envelope> refused = new ArrayList<>();
 
-  public Batch(List<Envelope> events) {
-    events.forEach(event -> waiting.put(Parcel.inMemory(0, event, event.json().length), event));
+  public MemoryBacklog(List<Envelope> events) {
+    events.forEach(
+        event -> waiting.put(SpooledEvent.inMemory(0, event, event.json().length), event));
   }
 
   public Collection<Envelope> waiting() {
@@ -26,13 +27,13 @@ public final class Batch implements Pending {
   }
 
   @Override
-  public List<Parcel> choose(Function<Collection<Parcel>, List<Parcel>> chooser) {
+  public List<SpooledEvent> choose(Function<Collection<SpooledEvent>, List<SpooledEvent>> chooser) {
     return chooser.apply(waiting.keySet());
   }
 
   @Override
-  public boolean remove(Parcel parcel) {
-    return waiting.remove(parcel) != null;
+  public boolean remove(SpooledEvent spooled) {
+    return waiting.remove(spooled) != null;
   }
 
   @Override

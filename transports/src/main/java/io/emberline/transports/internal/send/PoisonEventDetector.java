@@ -1,6 +1,6 @@
 package io.emberline.transports.internal.send;
 
-import io.emberline.transports.internal.spool.Parcel;
+import io.emberline.transports.internal.spool.SpooledEvent;
 import java.util.Map;
 import java.util.UUID;
 import java.util.WeakHashMap;
@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * Tells a bad event from a bad server. A failure counts against an event only while the server is
  * seen to take others, and all are pardoned when an event that had failed gets through.
  */
-final class Suspects {
+final class PoisonEventDetector {
   private static final int STRIKES = 5;
   private static final int REFUSALS = 3;
   private static final long CEILING_MILLIS = 30_000;
@@ -23,8 +23,8 @@ final class Suspects {
     long notBefore;
   }
 
-  /** Weak, so that a parcel which the spool evicts takes its history along. */
-  private final Map<Parcel, History> histories = new WeakHashMap<>();
+  /** Weak, so that a spooled which the spool evicts takes its history along. */
+  private final Map<SpooledEvent, History> histories = new WeakHashMap<>();
 
   private final Backoff backoff;
   private boolean serverWorks;
@@ -32,7 +32,7 @@ final class Suspects {
   private @Nullable UUID lastConvictedRun;
   private boolean acceptedSinceConviction;
 
-  Suspects(Backoff backoff) {
+  PoisonEventDetector(Backoff backoff) {
     this.backoff = backoff;
   }
 
@@ -40,23 +40,23 @@ final class Suspects {
     return serverWorks;
   }
 
-  int failures(Parcel parcel) {
-    History history = histories.get(parcel);
+  int failures(SpooledEvent spooled) {
+    History history = histories.get(spooled);
     return history == null ? 0 : history.failures;
   }
 
-  long notBefore(Parcel parcel) {
-    History history = histories.get(parcel);
+  long notBefore(SpooledEvent spooled) {
+    History history = histories.get(spooled);
     return history == null ? Long.MIN_VALUE : history.notBefore;
   }
 
-  void accepted(Parcel parcel) {
+  void accepted(SpooledEvent spooled) {
     serverWorks = true;
     acceptedSinceConviction = true;
-    if (parcel.runId().equals(lastConvictedRun)) {
+    if (spooled.runId().equals(lastConvictedRun)) {
       lastConvictedRun = null;
     }
-    if (histories.remove(parcel) != null) {
+    if (histories.remove(spooled) != null) {
       pardons++;
     }
   }
@@ -66,18 +66,18 @@ final class Suspects {
   }
 
   /** Notes a refusal and says whether to give the event up. */
-  boolean refused(Parcel parcel, long now) {
-    History history = histories.computeIfAbsent(parcel, p -> new History());
+  boolean refused(SpooledEvent spooled, long now) {
+    History history = histories.computeIfAbsent(spooled, p -> new History());
     history.refusals++;
     history.notBefore = now + backoff.millis(history.refusals, CEILING_MILLIS);
     return history.refusals >= REFUSALS;
   }
 
   /** Notes a failure that may be the server's and says whether to give the event up. */
-  boolean failed(Parcel parcel, long now) {
-    History history = histories.computeIfAbsent(parcel, p -> new History());
+  boolean failed(SpooledEvent spooled, long now) {
+    History history = histories.computeIfAbsent(spooled, p -> new History());
     // The next event of a run whose last one was bad says nothing new about the server.
-    if (history.failures++ == 0 && !parcel.runId().equals(lastConvictedRun)) {
+    if (history.failures++ == 0 && !spooled.runId().equals(lastConvictedRun)) {
       serverWorks = false;
     }
     if (history.pardon != pardons) {
@@ -90,7 +90,7 @@ final class Suspects {
     }
     if (history.strikes >= STRIKES) {
       // Only once, or an outage would take a whole run, event by event.
-      lastConvictedRun = acceptedSinceConviction ? parcel.runId() : null;
+      lastConvictedRun = acceptedSinceConviction ? spooled.runId() : null;
       acceptedSinceConviction = false;
     }
     return history.strikes >= STRIKES;

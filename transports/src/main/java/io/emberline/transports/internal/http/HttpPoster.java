@@ -5,8 +5,8 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import io.emberline.settings.internal.Settings;
 import io.emberline.settings.internal.TransportKeys.Http;
-import io.emberline.transports.internal.outlet.BadSetting;
-import io.emberline.transports.internal.outlet.Daemons;
+import io.emberline.transports.internal.log.BadSetting;
+import io.emberline.transports.internal.queue.Daemons;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * Posts with the JDK's plain HTTP client, which is quick to load and, unlike Apache's, does not
  * write headers to the log at DEBUG. Thread-safe.
  */
-final class Client {
+final class HttpPoster {
   private static final int DEFAULT_TIMEOUT_MILLIS = 5_000;
   private static final int MAX_BODY_BYTES = 64 << 10;
   private static final int MAX_REDIRECTS = 3;
@@ -64,7 +64,7 @@ final class Client {
   private final ScheduledThreadPoolExecutor watchdog =
       new ScheduledThreadPoolExecutor(1, work -> Daemons.create("http-watchdog", work));
 
-  Client(Settings transport) {
+  HttpPoster(Settings transport) {
     Duration legacy = transport.get(Http.TIMEOUT);
     int given =
         transport.text("timeoutInMillis").isPresent()

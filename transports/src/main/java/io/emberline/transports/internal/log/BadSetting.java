@@ -1,4 +1,4 @@
-package io.emberline.transports.internal.outlet;
+package io.emberline.transports.internal.log;
 
 import io.emberline.settings.internal.Settings;
 

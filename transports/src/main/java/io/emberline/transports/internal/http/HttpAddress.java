@@ -3,7 +3,7 @@ package io.emberline.transports.internal.http;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.emberline.settings.internal.Settings;
-import io.emberline.transports.internal.outlet.BadSetting;
+import io.emberline.transports.internal.log.BadSetting;
 import java.net.MalformedURLException;
 import java.net.URL;
 import java.net.URLEncoder;
@@ -11,11 +11,11 @@ import java.util.Map;
 import java.util.StringJoiner;
 
 /** Builds the address to which events are posted from {@code url}, {@code endpoint} and more. */
-final class Address {
+final class HttpAddress {
   private static final String DEFAULT_ENDPOINT = "/api/v1/lineage";
   private static final String EXPECTED = "an http:// or https:// address";
 
-  private Address() {}
+  private HttpAddress() {}
 
   static URL forEvents(Settings transport) {
     URL base = parse(transport, "url");

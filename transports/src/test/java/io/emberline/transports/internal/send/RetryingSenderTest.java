@@ -9,10 +9,9 @@ import static io.emberline.transports.testing.Samples.texts;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.emberline.transports.internal.event.Envelope;
-import io.emberline.transports.internal.outlet.Ledger;
-import io.emberline.transports.internal.send.Outcome.Kind;
-import io.emberline.transports.internal.spool.Backlog;
+import io.emberline.transports.internal.log.DeliveryLog;
 import io.emberline.transports.internal.spool.Spool;
+import io.emberline.transports.internal.spool.SpoolBacklog;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -37,11 +36,11 @@ import net.jqwik.api.lifecycle.AfterTry;
 import net.jqwik.api.lifecycle.BeforeTry;
 
 /** Drives the real spool and retry policy against a simulated server, disk and clock. */
-class SpoolAndCourierTest {
+class RetryingSenderTest {
   private static final long ROOMY = 1 << 24;
 
   private Path dir;
-  private Ledger ledger;
+  private DeliveryLog log;
   private Random random;
   private List<String> arrived;
   private Function<Envelope, Kind> server;
@@ -53,7 +52,7 @@ class SpoolAndCourierTest {
   @BeforeTry
   void reset() throws IOException {
     dir = Files.createTempDirectory("spool");
-    ledger = new Ledger(settings());
+    log = new DeliveryLog(settings());
     random = new Random(1);
     arrived = new ArrayList<>();
     server = event -> Kind.ACCEPTED;
@@ -68,12 +67,12 @@ class SpoolAndCourierTest {
   }
 
   private final class Driver implements Sender {
-    final Backlog backlog;
-    final Courier courier = new Courier("server", this, ledger, () -> now, random);
+    final SpoolBacklog backlog;
+    final RetryingSender retrying = new RetryingSender("server", this, log, () -> now, random);
     final List<Integer> openRuns = new ArrayList<>();
 
     Driver(long maxBytes) {
-      backlog = new Backlog(new Spool(dir.toFile(), this::write), "server", maxBytes, ledger);
+      backlog = new SpoolBacklog(new Spool(dir.toFile(), this::write), "server", maxBytes, log);
       backlog.adopt();
     }
 
@@ -97,14 +96,14 @@ class SpoolAndCourierTest {
 
     void steps(int count) throws InterruptedException {
       for (int i = 0; i < count && !backlog.isEmpty(); i++) {
-        long wait = courier.step(backlog);
+        long wait = retrying.step(backlog);
         now += wait;
       }
     }
 
     @Override
-    public List<Outcome> send(List<Envelope> events) {
-      List<Outcome> outcomes = new ArrayList<>();
+    public List<SendResult> send(List<Envelope> events) {
+      List<SendResult> results = new ArrayList<>();
       for (Envelope event : events) {
         Kind kind = server.apply(event);
         boolean answerLost = kind == Kind.UNAVAILABLE && random.nextInt(4) == 0;
@@ -114,15 +113,15 @@ class SpoolAndCourierTest {
               Math.max(
                   0,
                   arrived.size()
-                      - (int) outcomes.stream().filter(o -> o.kind == Kind.ACCEPTED).count());
+                      - (int) results.stream().filter(o -> o.kind == Kind.ACCEPTED).count());
           arrived.add(ordered || random.nextBoolean() ? arrived.size() : earliest, text(event));
         }
-        outcomes.add(Outcome.of(kind, "simulated"));
+        results.add(SendResult.of(kind, "simulated"));
         if (ordered && kind != Kind.ACCEPTED && kind != Kind.REFUSED) {
           break;
         }
       }
-      return outcomes;
+      return results;
     }
 
     @Override
@@ -194,10 +193,10 @@ class SpoolAndCourierTest {
 
   private void check(Map<UUID, List<String>> produced, boolean harsh) throws IOException {
     long total = produced.values().stream().mapToLong(List::size).sum();
-    assertThat(ledger.sent() + ledger.dropped()).isEqualTo(total);
-    assertThat(total - new HashSet<>(arrived).size()).isLessThanOrEqualTo(ledger.dropped());
+    assertThat(log.sent() + log.dropped()).isEqualTo(total);
+    assertThat(total - new HashSet<>(arrived).size()).isLessThanOrEqualTo(log.dropped());
     if (!harsh) {
-      assertThat(ledger.dropped()).isZero();
+      assertThat(log.dropped()).isZero();
     }
     for (List<String> run : produced.values()) {
       assertThat(
@@ -249,7 +248,7 @@ class SpoolAndCourierTest {
     List<String> expected = new ArrayList<>(texts(runs(10).subList(12, 20)));
     expected.add(text(event(99, "START")));
     assertThat(arrived).containsExactlyInAnyOrderElementsOf(expected);
-    assertThat(ledger.dropped()).isEqualTo(13);
+    assertThat(log.dropped()).isEqualTo(13);
   }
 
   @Example
@@ -261,6 +260,6 @@ class SpoolAndCourierTest {
     }
     diskFull = false;
 
-    assertThat(driver.backlog.close()).isBetween(25, 32).isEqualTo(50 - (int) ledger.dropped());
+    assertThat(driver.backlog.close()).isBetween(25, 32).isEqualTo(50 - (int) log.dropped());
   }
 }

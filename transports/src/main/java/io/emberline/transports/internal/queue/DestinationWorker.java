@@ -1,14 +1,17 @@
-package io.emberline.transports.internal.outlet;
+package io.emberline.transports.internal.queue;
 
 import io.emberline.transports.internal.event.Deadline;
 import io.emberline.transports.internal.event.Envelope;
+import io.emberline.transports.internal.event.EventSink;
+import io.emberline.transports.internal.log.BadSetting;
+import io.emberline.transports.internal.log.DeliveryLog;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 
 /** One destination's queue, and the thread that opens its sink and feeds it. */
-public final class Outlet {
+public final class DestinationWorker {
   /** The most memory that the events waiting for one destination may take. */
   public static final long MEMORY_BYTES = 32L << 20;
 
@@ -16,76 +19,77 @@ public final class Outlet {
   private static final Duration GRACE = Duration.ofSeconds(1);
 
   private final String destination;
-  private final Ledger ledger;
-  private final Inbox inbox = new Inbox(MEMORY_BYTES);
+  private final DeliveryLog log;
+  private final EventQueue queue = new EventQueue(MEMORY_BYTES);
   private final AtomicInteger beingWritten = new AtomicInteger();
   private final Thread thread;
   private volatile Deadline deadline = Deadline.after(Duration.ZERO);
 
-  private Outlet(String destination, Supplier<Sink> opener, Ledger ledger) {
+  private DestinationWorker(String destination, Supplier<EventSink> opener, DeliveryLog log) {
     this.destination = destination;
-    this.ledger = ledger;
+    this.log = log;
     this.thread = Daemons.create("outlet", () -> run(opener));
   }
 
-  public static Outlet start(String destination, Supplier<Sink> opener, Ledger ledger) {
-    Outlet outlet = new Outlet(destination, opener, ledger);
+  public static DestinationWorker start(
+      String destination, Supplier<EventSink> opener, DeliveryLog log) {
+    DestinationWorker outlet = new DestinationWorker(destination, opener, log);
     outlet.thread.start();
     return outlet;
   }
 
   /** Lets all outlets finish side by side, and waits for them until the deadline. */
-  public static void closeAll(List<Outlet> outlets, Deadline deadline) {
+  public static void closeAll(List<DestinationWorker> outlets, Deadline deadline) {
     Deadline written = deadline.atLeast(GRACE);
-    for (Outlet outlet : outlets) {
+    for (DestinationWorker outlet : outlets) {
       outlet.deadline = deadline;
-      outlet.inbox.close();
+      outlet.queue.close();
     }
-    for (Outlet outlet : outlets) {
+    for (DestinationWorker outlet : outlets) {
       written.join(outlet.thread);
-      int stuck = outlet.inbox.clear() + outlet.beingWritten.getAndSet(0);
+      int stuck = outlet.queue.clear() + outlet.beingWritten.getAndSet(0);
       if (stuck > 0) {
-        outlet.ledger.drop(stuck, outlet.destination + " was still blocked at exit");
+        outlet.log.drop(stuck, outlet.destination + " was still blocked at exit");
       }
     }
   }
 
   /** Enqueues an event without waiting. */
   public void offer(Envelope event) {
-    int lost = inbox.add(event);
+    int lost = queue.add(event);
     if (lost > 0) {
-      ledger.drop(lost, "the queue for " + destination + " is full or closed");
+      log.drop(lost, "the queue for " + destination + " is full or closed");
     }
   }
 
-  private void run(Supplier<Sink> opener) {
+  private void run(Supplier<EventSink> opener) {
     try {
-      Sink sink = opener.get();
+      EventSink sink = opener.get();
       for (List<Envelope> batch = next(); !batch.isEmpty(); batch = next()) {
         write(sink, batch);
       }
       sink.close(deadline);
     } catch (Throwable e) { // Spark may answer an uncaught exception by ending the JVM
-      ledger.warn("Delivery to " + destination + " has stopped: " + BadSetting.explain(e));
+      log.warn("Delivery to " + destination + " has stopped: " + BadSetting.explain(e));
     }
   }
 
   private List<Envelope> next() {
     while (true) {
       try {
-        return inbox.take();
+        return queue.take();
       } catch (InterruptedException e) {
         // Only closing ends this thread, so that no event is left behind.
       }
     }
   }
 
-  private void write(Sink sink, List<Envelope> batch) {
+  private void write(EventSink sink, List<Envelope> batch) {
     beingWritten.set(batch.size());
     try {
       sink.write(batch);
     } catch (Throwable e) {
-      ledger.drop(batch.size(), destination + " failed with " + e.getClass().getName());
+      log.drop(batch.size(), destination + " failed with " + e.getClass().getName());
     } finally {
       beingWritten.set(0);
     }

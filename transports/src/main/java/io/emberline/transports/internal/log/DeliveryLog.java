@@ -1,4 +1,4 @@
-package io.emberline.transports.internal.outlet;
+package io.emberline.transports.internal.log;
 
 import io.emberline.settings.internal.Settings;
 import io.emberline.transports.internal.event.Counters;
@@ -10,7 +10,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Counts what became of events, and is the one way to the log, which it keeps free of secrets. */
-public final class Ledger implements Counters {
+public final class DeliveryLog implements Counters {
   private static final Logger LOG = LoggerFactory.getLogger("io.emberline.transports.Delivery");
   private static final long QUIET_NANOS = TimeUnit.MINUTES.toNanos(1);
 
@@ -21,7 +21,7 @@ public final class Ledger implements Counters {
   private final AtomicLong dropped = new AtomicLong();
   private final Map<String, Long> lastWarned = new ConcurrentHashMap<>();
 
-  public Ledger(Settings settings) {
+  public DeliveryLog(Settings settings) {
     this.settings = settings;
   }
 

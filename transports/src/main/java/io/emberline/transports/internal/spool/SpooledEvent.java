@@ -11,7 +11,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A small handle on one undelivered event, which is in a file or else in memory. */
-public final class Parcel {
+public final class SpooledEvent {
   private static final Pattern FILE_NAME =
       Pattern.compile(
           "(\\d{1,18})-(\\p{XDigit}{8}(?:-\\p{XDigit}{4}){3}-\\p{XDigit}{12})"
@@ -25,11 +25,11 @@ public final class Parcel {
   private final long runLow;
   private final String type;
   private final int length;
-  private volatile @Nullable Folder folder;
+  private volatile @Nullable SpoolFolder folder;
   private volatile @Nullable Envelope inMemory;
   private int failedReads;
 
-  private Parcel(long sequence, UUID runId, String type, int length) {
+  private SpooledEvent(long sequence, UUID runId, String type, int length) {
     this.sequence = sequence;
     this.runHigh = runId.getMostSignificantBits();
     this.runLow = runId.getLeastSignificantBits();
@@ -37,26 +37,26 @@ public final class Parcel {
     this.length = length;
   }
 
-  static Parcel inMemory(long sequence, Envelope event, int length) {
+  static SpooledEvent inMemory(long sequence, Envelope event, int length) {
     boolean known = FILE_NAME.matcher(fileName(0, event.runId(), event.eventType())).matches();
-    Parcel parcel =
-        new Parcel(sequence, event.runId(), known ? event.eventType() : "OTHER", length);
-    parcel.inMemory = event;
-    return parcel;
+    SpooledEvent spooled =
+        new SpooledEvent(sequence, event.runId(), known ? event.eventType() : "OTHER", length);
+    spooled.inMemory = event;
+    return spooled;
   }
 
   /** Returns null for a file that is no record. */
-  static @Nullable Parcel ofFile(Folder folder, Path file) {
+  static @Nullable SpooledEvent ofFile(SpoolFolder folder, Path file) {
     Matcher name = FILE_NAME.matcher(file.getFileName().toString());
     if (!name.matches()) {
       return null;
     }
     int length = (int) Math.min(file.toFile().length(), Integer.MAX_VALUE);
-    Parcel parcel =
-        new Parcel(
+    SpooledEvent spooled =
+        new SpooledEvent(
             Long.parseLong(name.group(1)), UUID.fromString(name.group(2)), name.group(3), length);
-    parcel.folder = folder;
-    return parcel;
+    spooled.folder = folder;
+    return spooled;
   }
 
   public UUID runId() {
@@ -66,13 +66,13 @@ public final class Parcel {
   /** Returns the event, or null if its record is gone or damaged for good. */
   public @Nullable Envelope load() throws IOException {
     Envelope event = inMemory;
-    Folder home = folder;
+    SpoolFolder home = folder;
     if (event != null || home == null) {
       return event;
     }
     try {
-      return Record.decode(Files.readAllBytes(fileIn(home)));
-    } catch (Record.Damaged | NoSuchFileException e) {
+      return SpoolRecord.decode(Files.readAllBytes(fileIn(home)));
+    } catch (SpoolRecord.Damaged | NoSuchFileException e) {
       return null;
     } catch (IOException e) {
       if (++failedReads < READ_ATTEMPTS) { // it may only be that too many files are open
@@ -84,22 +84,22 @@ public final class Parcel {
 
   /** Removes the record, if there is one. */
   public void delete() {
-    Folder home = folder;
+    SpoolFolder home = folder;
     if (home != null) {
       fileIn(home).toFile().delete(); // a record that stays is only sent once more
     }
   }
 
-  void movedTo(Folder home) {
+  void movedTo(SpoolFolder home) {
     folder = home;
     inMemory = null;
   }
 
-  @Nullable Folder folder() {
+  @Nullable SpoolFolder folder() {
     return folder;
   }
 
-  Path fileIn(Folder home) {
+  Path fileIn(SpoolFolder home) {
     return home.path.resolve(fileName(sequence, runId(), type));
   }
 

@@ -1,24 +1,24 @@
 package io.emberline.transports.internal.spool;
 
 import io.emberline.transports.internal.event.Envelope;
-import io.emberline.transports.internal.outlet.Ledger;
+import io.emberline.transports.internal.log.DeliveryLog;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 
 /** The events that one destination has refused, kept for {@code resend} up to a size. */
-final class Refusals {
+final class DeadLetters {
   private final Spool spool;
   private final String destination;
   private final long maxBytes;
-  private final Ledger ledger;
+  private final DeliveryLog log;
   private long bytes;
 
-  Refusals(Spool spool, String destination, long maxBytes, Ledger ledger) {
+  DeadLetters(Spool spool, String destination, long maxBytes, DeliveryLog log) {
     this.spool = spool;
     this.destination = destination;
     this.maxBytes = maxBytes;
-    this.ledger = ledger;
+    this.log = log;
   }
 
   long bytes() {
@@ -26,13 +26,13 @@ final class Refusals {
   }
 
   /** Looks at the disk, where other drivers and {@code resend} also make changes. */
-  List<Parcel> measure() throws IOException {
-    List<Parcel> parcels = new ArrayList<>();
-    for (Folder folder : spool.setAside(destination::equals)) {
-      parcels.addAll(folder.parcels());
+  List<SpooledEvent> measure() throws IOException {
+    List<SpooledEvent> events = new ArrayList<>();
+    for (SpoolFolder folder : spool.setAside(destination::equals)) {
+      events.addAll(folder.events());
     }
-    bytes = parcels.stream().mapToLong(Parcel::diskBytes).sum();
-    return parcels;
+    bytes = events.stream().mapToLong(SpooledEvent::diskBytes).sum();
+    return events;
   }
 
   String add(Envelope event) {
@@ -48,15 +48,15 @@ final class Refusals {
   }
 
   private void trim() throws IOException {
-    List<Parcel> parcels = measure();
+    List<SpooledEvent> events = measure();
     int removed = 0;
-    while (removed < parcels.size() - 1 && bytes > maxBytes - maxBytes / 10) {
-      Parcel oldest = parcels.get(removed++);
+    while (removed < events.size() - 1 && bytes > maxBytes - maxBytes / 10) {
+      SpooledEvent oldest = events.get(removed++);
       bytes -= oldest.diskBytes();
       oldest.delete();
     }
     if (removed > 0) {
-      ledger.warn(
+      log.warn(
           "refusals",
           "Removed the oldest "
               + removed

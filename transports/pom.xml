@@ -34,6 +34,12 @@
       <artifactId>emberline-settings</artifactId>
     </dependency>
     <dependency>
+      <!-- The version that openlineage-java brings. -->
+      <groupId>org.apache.httpcomponents.client5</groupId>
+      <artifactId>httpclient5</artifactId>
+      <version>5.6.5</version>
+    </dependency>
+    <dependency>
       <groupId>org.ow2.asm</groupId>
       <artifactId>asm-commons</artifactId>
       <version>9.9.1</version>

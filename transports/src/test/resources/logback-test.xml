@@ -3,4 +3,5 @@
   <root level="WARN"/>
   <logger name="io.emberline" level="DEBUG"/>
   <logger name="io.openlineage" level="DEBUG"/>
+  <logger name="org.apache.hc" level="DEBUG"/>
 </configuration>

@@ -154,6 +154,11 @@ public final class Key<T> {
     return name;
   }
 
+  /** Returns the default, for a value that its reader cannot use. */
+  public T fallbackValue() {
+    return readFrom(Settings.empty());
+  }
+
   String fallback() {
     return fallback;
   }

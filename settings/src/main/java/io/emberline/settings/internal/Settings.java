@@ -47,6 +47,11 @@ public final class Settings {
     return new Settings(tree, "", ConcurrentHashMap.newKeySet());
   }
 
+  /** Returns settings in which every key has its default. */
+  public static Settings empty() {
+    return new Settings(new Tree(), "", ConcurrentHashMap.newKeySet());
+  }
+
   /** Returns a setting's value, or its default. */
   public <T> T get(Key<T> key) {
     return key.readFrom(this);
@@ -102,6 +107,7 @@ public final class Settings {
             (key, value) ->
                 folded.put(
                     Tree.fold(key), key.equalsIgnoreCase("type") ? Tree.fold(value) : value));
+    folded.values().removeIf(String::isEmpty);
     return folded.toString();
   }
 

@@ -49,6 +49,9 @@ final class Sources {
     Tree tree = new Tree();
     for (Map.Entry<String, String> entry : conf.entrySet()) {
       String key = entry.getKey().strip();
+      if (entry.getValue().isBlank()) {
+        continue; // often a template's unset variable
+      }
       if (key.regionMatches(true, 0, SHARED, 0, SHARED.length())) {
         tree.put(key.substring(SHARED.length()), entry.getValue());
       } else if (key.regionMatches(true, 0, OWN, 0, OWN.length())) {
@@ -69,14 +72,12 @@ final class Sources {
     }
     candidates.add(new File(System.getProperty("user.dir"), "openlineage.yml"));
     candidates.add(new File(System.getProperty("user.home"), ".openlineage/openlineage.yml"));
-    Tree tree = new Tree();
     for (File candidate : candidates) {
       if (candidate.exists()) {
-        tree.put("", YamlFile.read(candidate.toPath()));
-        break;
+        return YamlFile.read(candidate.toPath());
       }
     }
-    return tree;
+    return new Tree();
   }
 
   private static void resolveAliases(Tree source) {

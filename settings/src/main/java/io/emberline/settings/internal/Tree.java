@@ -13,6 +13,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Values under dotted keys, in which letter case and underscores make no difference. */
 final class Tree {
+  private static final int MAX_DEPTH = 32;
+
   /** A key as the user spelled it, and its text or list. */
   static final class Leaf {
     final String key;
@@ -30,17 +32,35 @@ final class Tree {
     return key.toLowerCase(Locale.ROOT).replace("_", "");
   }
 
-  /** Adds text, a list, or each leaf of a map. Blank values count as absent. */
+  /**
+   * Adds text, a list, or each leaf of a map. A blank value counts as absent, except for a
+   * producer's property, where it turns something off.
+   */
   void put(String key, @Nullable Object value) {
+    requireShallow(value, 0);
     if (value instanceof Map) {
       String prefix = key.isEmpty() ? "" : key + ".";
-      ((Map<?, ?>) value).forEach((name, child) -> put(prefix + name.toString().strip(), child));
+      ((Map<?, ?>) value)
+          .forEach((name, child) -> put(prefix + String.valueOf(name).strip(), child));
     } else if (value instanceof List && ("." + fold(key)).endsWith(".transports")) {
       putMembers(key, (List<?>) value);
     } else if (value instanceof List) {
       leaves.put(fold(key), new Leaf(key, value));
-    } else if (value != null && !value.toString().isBlank()) {
+    } else if (value != null
+        && (!value.toString().isBlank() || fold(key).contains(".properties."))) {
       leaves.put(fold(key), new Leaf(key, value.toString().strip()));
+    }
+  }
+
+  /** Refuses a YAML anchor that contains itself. */
+  private static void requireShallow(@Nullable Object value, int depth) {
+    if (depth > MAX_DEPTH) {
+      throw new IllegalArgumentException("nested too deeply");
+    }
+    if (value instanceof Map) {
+      ((Map<?, ?>) value).values().forEach(child -> requireShallow(child, depth + 1));
+    } else if (value instanceof Collection) {
+      ((Collection<?>) value).forEach(child -> requireShallow(child, depth + 1));
     }
   }
 

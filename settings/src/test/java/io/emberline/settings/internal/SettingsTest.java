@@ -1,5 +1,6 @@
 package io.emberline.settings.internal;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -143,7 +144,17 @@ class SettingsTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"just text", "a: &x [*x]", "\0", "- a\n- b", "a:\n\tb: c"})
+  @ValueSource(
+      strings = {
+        "just text",
+        "a: &x [*x]",
+        "a: &x {b: *x}",
+        "a: !!int hunter2",
+        "a: !!java.io.File x",
+        "\0",
+        "- a\n- b",
+        "a:\n\tb: c"
+      })
   void aFileOfAnotherShapeIsIgnoredWithAWarning(String yaml) throws IOException {
     assertThat(load(yaml, "namespace=conf").names()).containsExactly("namespace");
     assertThat(warnings.all()).singleElement().asString().startsWith("Ignoring the settings in");
@@ -285,5 +296,24 @@ class SettingsTest {
     assertThat(Redactor.isSecretKey(key)).isTrue();
     assertThat(Redactor.namesCredential(key)).isTrue();
     assertThat(Redactor.PATTERNS.mask(key + "=hunter2")).isEqualTo(key + "=***");
+  }
+
+  @Test
+  void anEmptyProducerPropertyCountsInYamlButNotInSparkConf() throws IOException {
+    Settings settings =
+        load(
+            "namespace: ''\ntransport:\n  type: kafka\n  properties:\n    acks:\n"
+                + "    ssl.endpoint.identification.algorithm: ''",
+            "transport.properties.client.id= ");
+
+    assertThat(settings.at("transport").get(TransportKeys.Kafka.PROPERTIES))
+        .isEqualTo(Map.of("ssl.endpoint.identification.algorithm", ""));
+    assertThat(settings.get(Keys.NAMESPACE)).isEqualTo("default");
+  }
+
+  @Test
+  void aFileInAnotherEncodingIsNotMisread() throws IOException {
+    assertThat(load("namespace: café".getBytes(ISO_8859_1)).names()).isEmpty();
+    assertThat(warnings.all()).singleElement().asString().contains("save it as UTF-8");
   }
 }

@@ -7,31 +7,37 @@ import io.emberline.transports.internal.event.Deadline;
 import io.emberline.transports.internal.event.Envelope;
 import io.emberline.transports.internal.event.EventSink;
 import io.emberline.transports.internal.log.DeliveryLog;
-import io.emberline.transports.internal.routes.BackgroundRouter;
 import io.emberline.transports.internal.routes.Route;
+import io.emberline.transports.internal.routes.Router;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 
 /** Gets events to the configured destinations without holding up the caller. Thread-safe. */
 public final class Delivery implements AutoCloseable {
+  /** The least time to put on disk what could not be sent, however near the deadline is. */
+  private static final Duration TIME_TO_WRITE = Duration.ofSeconds(1);
+
+  /** Sending ends this much before the deadline, to let go of the spool in time. */
+  private static final long MILLIS_TO_CLOSE = 400;
+
+  private final Settings settings;
   private final DeliveryLog log;
-  private final EventSink queues;
   private final String destination;
-  private final Duration shutdownTimeout;
+  private final EventSink queues;
   private boolean closed;
 
-  private Delivery(Settings settings) {
+  Delivery(Settings settings, Map<String, String> environment) {
+    this.settings = settings;
     log = new DeliveryLog(settings);
-    shutdownTimeout = settings.get(Keys.SHUTDOWN_TIMEOUT);
-    BackgroundRouter router = new BackgroundRouter(settings, log);
-    List<Route> routes = router.routes();
-    destination = Route.describe(routes);
-    queues = router.start(routes);
+    Route route = Router.route(settings, new JobCustody(settings, environment, log), log, true);
+    destination = route.destination();
+    queues = route.open();
   }
 
   /** Starts delivering. Never throws: bad settings get a warning, and the console is used. */
   public static Delivery open(Settings settings) {
-    return new Delivery(settings);
+    return new Delivery(settings, System.getenv());
   }
 
   /** Enqueues an event for each destination. A full queue sheds events and counts them. */
@@ -45,13 +51,21 @@ public final class Delivery implements AutoCloseable {
   }
 
   public Counters counters() {
-    return log;
+    return log.counters();
+  }
+
+  /**
+   * Waits until the events so far are delivered, or wait in the spool for a fault of set-up to be
+   * mended, but not past the deadline. It warns of nothing, and later events are still sent.
+   */
+  public void flush(Deadline deadline) {
+    deadline.await(queues::hurry);
   }
 
   /** Waits up to {@code shutdown.timeout} for all destinations together. Safe to call twice. */
   @Override
   public void close() {
-    closeBy(Deadline.after(shutdownTimeout));
+    closeBy(Deadline.after(settings.get(Keys.SHUTDOWN_TIMEOUT)));
   }
 
   /**
@@ -60,12 +74,16 @@ public final class Delivery implements AutoCloseable {
    * more than that second. Safe to call twice.
    */
   public synchronized void closeBy(Deadline deadline) {
-    if (!closed) {
-      closed = true;
-      queues.close(deadline);
-      if (log.dropped() > 0) {
-        log.warn(log.dropped() + " lineage event(s) were dropped in all");
-      }
+    if (closed) {
+      return;
+    }
+    closed = true;
+    Deadline written = deadline.atLeast(TIME_TO_WRITE);
+    long spare = written.remainingMillis() - deadline.remainingMillis();
+    flush(deadline.plus(Duration.ofMillis(Math.min(0, spare - MILLIS_TO_CLOSE))));
+    queues.close(written);
+    if (counters().dropped() > 0) {
+      log.warn(counters().dropped() + " lineage event(s) were dropped in all");
     }
   }
 }

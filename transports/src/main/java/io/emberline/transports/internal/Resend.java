@@ -7,102 +7,76 @@ import io.emberline.transports.internal.event.Envelope;
 import io.emberline.transports.internal.event.EventSink;
 import io.emberline.transports.internal.log.DeliveryLog;
 import io.emberline.transports.internal.routes.Route;
-import io.emberline.transports.internal.routes.WaitingRouter;
+import io.emberline.transports.internal.routes.Router;
 import io.emberline.transports.internal.spool.Spool;
 import io.emberline.transports.internal.spool.SpoolFolder;
 import io.emberline.transports.internal.spool.SpooledEvent;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.time.Duration;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
 import java.util.HashSet;
-import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.UUID;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Sends stored events on the caller's thread, as fast as the destination takes them.
+ * One session of sending stored events, over the sinks that a job uses. It holds a few hundred
+ * events at a time, and gives up when none of them has moved for {@code shutdown.timeout}.
  *
- * <p>It gives up when no event has moved for {@code shutdown.timeout}. Bad settings raise an {@link
- * IllegalArgumentException} that names the key: nothing falls back to the console.
+ * <p>Bad settings raise an {@link IllegalArgumentException} that names the key.
  */
-public final class Resend {
+public final class Resend implements AutoCloseable {
   private static final int CHUNK_EVENTS = 500;
-  private static final int MAX_STALLED_FOLDERS = 3;
   private static final long CHUNK_BYTES = 8L << 20;
 
-  /** What became of the events. With several destinations, each event counts once. */
-  public static final class Report {
-    private String destination = "";
-    private long sent;
-    private long refused;
-    private long undelivered;
-    private long damaged;
-    private long setAside;
-    private int busyFolders;
-
-    private Report() {}
-
-    /** Names the destinations, without credentials. */
-    public String destination() {
-      return destination;
-    }
-
-    /** Events that every destination accepted. They have left the spool. */
-    public long sent() {
-      return sent;
-    }
-
-    /** Events that a destination kept refusing. Those from a spool are set aside in it. */
-    public long refused() {
-      return refused;
-    }
-
-    /** Events that did not get through or were not tried. Those from a spool stay in it. */
-    public long undelivered() {
-      return undelivered;
-    }
-
-    /** Torn or corrupt records, now removed. */
-    public long damaged() {
-      return damaged;
-    }
-
-    /** Events that had been set aside before and were not asked for. */
-    public long setAside() {
-      return setAside;
-    }
-
-    /** Folders that were left alone because their applications are still running. */
-    public int busyFolders() {
-      return busyFolders;
-    }
+  /** What became of an event. With several destinations, each event counts once. */
+  public enum Fate {
+    /** Every destination accepted it. It has left the spool. */
+    SENT,
+    /** A destination kept refusing it. One from a spool is set aside there. */
+    REFUSED,
+    /** It did not get through or was not tried. One from a spool stays there. */
+    UNDELIVERED,
+    /** Its record was torn or corrupt, and is now removed. */
+    DAMAGED,
+    /** It had been set aside before and was not asked for. */
+    REFUSED_EARLIER
   }
 
-  private final Report report = new Report();
-  private final Set<Envelope> refused = new HashSet<>();
-  private final Set<Envelope> undelivered = new HashSet<>();
-  private final Duration patience;
-  private final EventSink sink;
-  private boolean isStalled;
+  private final Map<Fate, Long> counts = new HashMap<>();
+  private final Map<Envelope, Consumer<Fate>> chunk = new LinkedHashMap<>();
+  private final Set<UUID> heldRuns = new HashSet<>();
+  private final Settings settings;
+  private final DeliveryLog log;
+  private final ResendCustody custody;
+  private final Route forLogs;
+  private final Route forSpools;
+  private Route route;
+  private @Nullable EventSink sink;
+  private long chunkBytes;
+  private int busyFolders;
+  private boolean isDown;
 
-  private Resend(Settings settings, boolean transforms) {
-    patience = settings.get(Keys.SHUTDOWN_TIMEOUT);
-    WaitingRouter router =
-        new WaitingRouter(
-            settings,
-            new DeliveryLog(settings),
-            patience,
-            transforms,
-            refused::addAll,
-            undelivered::addAll);
-    List<Route> routes = router.routes();
-    report.destination = Route.describe(routes);
-    sink = router.open(routes);
+  /** Checks the settings. A destination is opened when it gets its first event. */
+  public Resend(Settings settings) {
+    this.settings = settings;
+    log = new DeliveryLog(settings);
+    custody = new ResendCustody(settings, log);
+    forLogs = Router.route(settings, custody, log, true);
+    // Spooled events have been through their transformers.
+    forSpools = Router.route(settings, custody, log, false);
+    route = forSpools;
   }
 
   /** Returns the spool folder that an application with these settings uses. */
@@ -110,125 +84,184 @@ public final class Resend {
     return Spool.directory(settings).toPath();
   }
 
-  /** Sends events in order, and reads on only as they are accepted. */
-  public static Report events(Iterator<Envelope> events, Settings settings) {
-    Resend resend = new Resend(settings, true);
-    try {
-      while (events.hasNext()) {
-        List<Envelope> chunk = new ArrayList<>();
-        for (long bytes = 0; hasRoom(chunk.size(), bytes) && events.hasNext(); ) {
-          Envelope event = events.next();
-          chunk.add(event);
-          bytes += event.json().length;
-        }
-        resend.send(chunk);
-      }
-    } finally {
-      resend.sink.close(Deadline.after(resend.patience));
-    }
-    return resend.report;
+  /** Says whether a file or folder has a name that a spool gives to its parts. */
+  public static boolean isPartOfSpool(Path path) {
+    return Spool.isPart(path);
   }
 
-  /**
-   * Sends what ended applications left in a spool, whichever destination they had. The events were
-   * transformed before they were spooled, so a transformer in the settings is passed by.
-   */
-  public static Report spool(Path folder, boolean includeSetAside, Settings settings)
-      throws IOException {
-    if (!Files.isDirectory(folder)) {
-      throw new NoSuchFileException(folder.toString());
+  /** Names the destinations, without credentials. */
+  public String destination() {
+    return route.destination();
+  }
+
+  /** Counts the events so far, which is all of them once the session is closed. */
+  public long count(Fate fate) {
+    return counts.getOrDefault(fate, 0L);
+  }
+
+  /** Counts the folders that were left alone because their applications are still running. */
+  public int busyFolders() {
+    return busyFolders;
+  }
+
+  /** Sends an event after the earlier ones of its run. It may wait for the destination. */
+  public void send(Envelope event) {
+    take(forLogs);
+    add(event, fate -> {});
+  }
+
+  /** Sends what ended applications left in a spool, whichever destination they had. */
+  public void sendSpool(Path directory, boolean includeSetAside) throws IOException {
+    if (!Files.isDirectory(directory)) {
+      throw new NoSuchFileException(directory.toString());
     }
-    Spool spool = new Spool(folder.toFile());
+    take(forSpools);
+    Spool spool = new Spool(directory.toFile());
     if (spool.holdsOthersFolders()) {
-      new DeliveryLog(settings)
-          .warn(folder + " holds events of another user, who must resend them");
+      log.warn(directory + " holds events of another user, who must resend them");
     }
-    Resend resend = new Resend(settings, false);
-    List<SpoolFolder> folders = new ArrayList<>();
+    // Those set aside go first, as they came before what is still waiting in their runs.
+    List<SpoolFolder> folders = spool.setAside(any -> true);
     try {
-      // Those set aside go first, as they came before what is still waiting in their runs.
-      for (SpoolFolder aside : spool.setAside(destination -> true)) {
-        if (includeSetAside) {
-          folders.add(aside);
-        } else {
-          resend.report.setAside += aside.events().size();
+      folders.addAll(spool.adopt(any -> true, () -> busyFolders++));
+      for (SpoolFolder folder : folders) {
+        for (SpooledEvent spooled : folder.events()) {
+          if (folder.isSetAside() && !includeSetAside) {
+            note(Fate.REFUSED_EARLIER);
+          } else {
+            add(spooled, folder, spool);
+          }
         }
       }
-      folders.addAll(spool.adopt(destination -> true, () -> resend.report.busyFolders++));
-      int stalledInARow = 0;
-      for (SpoolFolder each : folders) {
-        // One bad event stalls its folder, and no run spans two. Several in a row mean an outage.
-        resend.isStalled = stalledInARow >= MAX_STALLED_FOLDERS;
-        resend.send(each, spool);
-        stalledInARow = resend.isStalled ? stalledInARow + 1 : 0;
-      }
+      flush();
+    } catch (UncheckedIOException e) {
+      throw new IOException(e.getCause());
     } finally {
+      chunk.clear();
       folders.forEach(SpoolFolder::release);
-      resend.sink.close(Deadline.after(resend.patience));
     }
-    return resend.report;
   }
 
-  private void send(SpoolFolder folder, Spool spool) throws IOException {
-    Iterator<SpooledEvent> events = folder.events().iterator();
-    while (events.hasNext()) {
-      Map<Envelope, SpooledEvent> chunk = load(events);
-      boolean tried = send(new ArrayList<>(chunk.keySet()));
-      for (Map.Entry<Envelope, SpooledEvent> entry : chunk.entrySet()) {
-        boolean wasRefused = refused.contains(entry.getKey());
-        if (!tried || undelivered.contains(entry.getKey()) || (wasRefused && folder.isSetAside())) {
-          continue;
-        }
-        if (wasRefused) {
-          spool.setAside(entry.getKey(), folder);
-        }
-        entry.getValue().delete();
+  /** Opens a route unless it is open, after finishing with the other one. */
+  private EventSink take(Route wanted) {
+    if (!wanted.equals(route)) {
+      close();
+      route = wanted;
+    }
+    if (sink == null) {
+      sink = route.open();
+    }
+    return sink;
+  }
+
+  private void add(SpooledEvent spooled, SpoolFolder folder, Spool spool) {
+    Envelope event;
+    try {
+      event = spooled.load();
+    } catch (IOException unreadable) {
+      heldRuns.add(spooled.runId());
+      note(Fate.UNDELIVERED);
+      return;
+    }
+    if (event == null) {
+      spooled.delete();
+      note(Fate.DAMAGED);
+      return;
+    }
+    add(
+        event,
+        fate -> {
+          boolean moves = fate == Fate.REFUSED && !folder.isSetAside();
+          try {
+            if (moves) {
+              spool.setAside(event, folder);
+            }
+          } catch (IOException e) {
+            throw new UncheckedIOException(e);
+          }
+          if (moves || fate == Fate.SENT) {
+            spooled.delete();
+          }
+        });
+  }
+
+  private void add(Envelope event, Consumer<Fate> afterwards) {
+    if (isDown || heldRuns.contains(event.runId())) {
+      note(Fate.UNDELIVERED);
+      return;
+    }
+    chunk.put(event, afterwards);
+    chunkBytes += event.json().length;
+    if (chunk.size() >= CHUNK_EVENTS || chunkBytes >= CHUNK_BYTES) {
+      flush();
+    }
+  }
+
+  private void flush() {
+    if (chunk.isEmpty()) {
+      return;
+    }
+    EventSink open = take(route);
+    open.write(new ArrayList<>(chunk.keySet()));
+    long before;
+    do {
+      before = progress();
+    } while (awaitProgress(open, before) && progress() > before);
+    custody.collectUndelivered();
+    // A transformer's copies cannot be traced back, so those count against any event of the chunk.
+    Deque<Fate> ofCopies = new ArrayDeque<>();
+    custody.undelivered.stream()
+        .filter(e -> !chunk.containsKey(e))
+        .forEach(e -> ofCopies.add(Fate.UNDELIVERED));
+    custody.refused.stream()
+        .filter(e -> !chunk.containsKey(e))
+        .forEach(e -> ofCopies.add(Fate.REFUSED));
+    custody.undelivered.forEach(event -> heldRuns.add(event.runId()));
+    long undeliveredBefore = count(Fate.UNDELIVERED);
+    chunk.forEach(
+        (event, afterwards) -> {
+          Fate fate = fate(event, ofCopies);
+          afterwards.accept(fate);
+          note(fate);
+        });
+    isDown |= count(Fate.UNDELIVERED) - undeliveredBefore == chunk.size();
+    custody.undelivered.clear();
+    custody.refused.clear();
+    chunk.clear();
+    chunkBytes = 0;
+  }
+
+  private boolean awaitProgress(EventSink open, long before) {
+    return Deadline.after(settings.get(Keys.SHUTDOWN_TIMEOUT))
+        .await(() -> progress() > before || open.hurry());
+  }
+
+  private long progress() {
+    return log.counters().sent() + log.counters().dropped();
+  }
+
+  private Fate fate(Envelope event, Deque<Fate> ofCopies) {
+    if (custody.undelivered.contains(event)) {
+      return Fate.UNDELIVERED;
+    }
+    return custody.refused.contains(event)
+        ? Fate.REFUSED
+        : Objects.requireNonNullElse(ofCopies.poll(), Fate.SENT);
+  }
+
+  private void note(Fate fate) {
+    counts.merge(fate, 1L, Long::sum);
+  }
+
+  @Override
+  public void close() {
+    try {
+      flush();
+    } finally {
+      if (sink != null) {
+        sink.close(Deadline.after(settings.get(Keys.SHUTDOWN_TIMEOUT)));
+        sink = null;
       }
     }
-  }
-
-  private Map<Envelope, SpooledEvent> load(Iterator<SpooledEvent> events) {
-    Map<Envelope, SpooledEvent> chunk = new LinkedHashMap<>();
-    for (long bytes = 0; hasRoom(chunk.size(), bytes) && events.hasNext(); ) {
-      SpooledEvent spooled = events.next();
-      Envelope event;
-      try {
-        event = spooled.load();
-      } catch (IOException unreadable) {
-        report.undelivered++;
-        continue;
-      }
-      if (event == null) {
-        report.damaged++;
-        spooled.delete();
-      } else {
-        chunk.put(event, spooled);
-        bytes += event.json().length;
-      }
-    }
-    return chunk;
-  }
-
-  /** Says whether it tried: after one failure it sends no more, which keeps each run's order. */
-  private boolean send(List<Envelope> chunk) {
-    if (isStalled) {
-      report.undelivered += chunk.size();
-      return false;
-    }
-    refused.clear();
-    undelivered.clear();
-    sink.write(chunk);
-    refused.removeAll(undelivered);
-    int failed = Math.min(chunk.size(), undelivered.size());
-    int rejected = Math.min(chunk.size() - failed, refused.size());
-    isStalled = failed > 0;
-    report.undelivered += failed;
-    report.refused += rejected;
-    report.sent += chunk.size() - failed - rejected;
-    return true;
-  }
-
-  private static boolean hasRoom(int events, long bytes) {
-    return events < CHUNK_EVENTS && bytes < CHUNK_BYTES;
   }
 }

@@ -143,6 +143,9 @@ class HttpAuthenticationTest {
 
       System.setProperty("javax.net.ssl.trustStore", store.toString());
       System.setProperty("javax.net.ssl.trustStorePassword", "hunter2");
+      deliver(
+          spooling(dir, transport, "transport.url=https://localhost:" + secure.port()), runs(1));
+      assertThat(logs.all()).contains("SSLPeerUnverifiedException");
       deliver(spooling(dir, transport), List.of());
 
       assertThat(secure.accepted).isEqualTo(texts(runs(1)));
@@ -185,5 +188,39 @@ class HttpAuthenticationTest {
           }
         });
     return https;
+  }
+
+  @Test
+  void noCredentialReachesTheLogAtDebug() {
+    List<String> transport =
+        server.transport(
+            "urlParams.sig=hunter1",
+            "headers.Cookie=hunter2",
+            "auth.type=jwt",
+            "auth.apiKey=hunter3",
+            "auth.tokenEndpoint=" + issuer.url() + "/?code=hunter4");
+
+    deliver(spooling(dir, transport), runs(1));
+
+    assertThat(server.requests.get(1).target()).endsWith("?sig=hunter1");
+    assertThat(logs.all()).contains("org.apache.hc").doesNotContain("hunter", "t0ken");
+  }
+
+  @Test
+  void anAnswerThatIsNoJsonIsNotQuoted() {
+    issuer.script =
+        request -> {
+          request.reply = "t0ken";
+          return 200;
+        };
+
+    deliver(
+        spooling(
+            dir,
+            server.transport(
+                "auth.type=jwt", "auth.apiKey=k3y", "auth.tokenEndpoint=" + issuer.url())),
+        runs(1));
+
+    assertThat(logs.all()).contains("answered 200 without any of").doesNotContain("t0ken");
   }
 }

@@ -10,16 +10,25 @@ import static io.emberline.transports.testing.Samples.texts;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import io.emberline.transports.internal.event.Counters;
 import io.emberline.transports.internal.event.Envelope;
 import io.emberline.transports.testing.Collector;
 import io.emberline.transports.testing.Logs;
+import io.emberline.transports.testing.Samples;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.ProxySelector;
+import java.net.ServerSocket;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AutoClose;
@@ -69,6 +78,8 @@ class HttpDeliveryTest {
     "/api/v2, '', /api/v2/lineage",
     "/hub, '', /hub/api/v1/lineage",
     "/openapi/openlineage/, api/v1/lineage, /openapi/openlineage/api/v1/lineage",
+    "/hub, /hub/api/v1/lineage, /hub/api/v1/lineage",
+    "/hub, /hubs/in, /hub/hubs/in",
     "/hub?a=1, /in?b=2, /hub/in?b=2&a=1"
   })
   void keepsThePathOfTheUrl(String path, String endpoint, String target) {
@@ -219,6 +230,110 @@ class HttpDeliveryTest {
           .containsOnly(server.url() + "/api/v1/lineage")
           .hasSize(2);
       assertThat(server.accepted).hasSize(4);
+    }
+  }
+
+  @Test
+  void usesTheJvmsProxyOnlyForAServerThatCannotBeReached() throws IOException {
+    try (Collector proxy = new Collector()) {
+      ProxySelector before = ProxySelector.getDefault();
+      ProxySelector.setDefault(ProxySelector.of(new InetSocketAddress("127.0.0.1", proxy.port())));
+      try {
+        deliver(spooling(spool, server.transport()), runs(1));
+        assertThat(proxy.requests).isEmpty();
+
+        List<String> closed = List.of("type=http", "url=http://127.0.0.1:" + Samples.freePort());
+        proxy.script = request -> 403;
+        deliver(spooling(spool, closed), runs(2));
+        proxy.script = request -> 200;
+        deliver(spooling(spool, closed), List.of());
+      } finally {
+        ProxySelector.setDefault(before);
+      }
+
+      assertThat(server.accepted).isEqualTo(texts(runs(1)));
+      assertThat(proxy.accepted).isEqualTo(texts(runs(2)));
+      assertThat(logs.all()).contains("HTTP 403 through the proxy 127.0.0.1:" + proxy.port());
+    }
+  }
+
+  @Test
+  void acceptsAHostNameWithAnUnderscore() {
+    List<String> transport =
+        server.transport(
+            "url=http://marquez_api:5000",
+            "proxy.host=127.0.0.1",
+            "proxy.port=" + server.port(),
+            "urlParams.a=b");
+
+    deliver(spooling(spool, transport), runs(1));
+
+    assertThat(server.requests)
+        .extracting(Collector.Request::target)
+        .containsOnly("http://marquez_api:5000/api/v1/lineage?a=b");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"/runs/1, 2", "/oauth2/sign_in, 0", "http://sso.invalid/start, 0"})
+  void seeOtherMeansAcceptedUnlessItLeadsToALogin(String location, long sent) {
+    server.script =
+        request -> {
+          request.exchange.getResponseHeaders().add("Location", location);
+          return 303;
+        };
+
+    Counters counters = deliver(spooling(spool, server.transport()), runs(1));
+
+    assertThat(counters.sent()).isEqualTo(sent);
+    assertThat(counters.dropped()).isZero();
+  }
+
+  @Test
+  void aServersAnswerStaysTextInTheLogHoweverLongItIs() {
+    server.script =
+        request -> {
+          request.reply = "\u001b[2J\u009b31m\u202eno\u0007" + "x".repeat(5 << 20);
+          return 403;
+        };
+
+    deliver(spooling(spool, server.transport()), runs(1));
+
+    assertThat(logs.warnings())
+        .isNotEmpty()
+        .allMatch(line -> line.contains("?[2J?31m?no?") && line.length() < 1_000);
+  }
+
+  @Test
+  void keepsItsConnectionAlive() {
+    Set<InetSocketAddress> clients = ConcurrentHashMap.newKeySet();
+    server.script =
+        request -> {
+          clients.add(request.exchange.getRemoteAddress());
+          request.reply = request.body.contains("START") ? "{}" : "";
+          return 200;
+        };
+
+    deliver(spooling(spool, server.transport()), runs(50));
+
+    assertThat(clients).hasSizeLessThan(20);
+  }
+
+  @Test
+  void givesUpOnAServerThatStopsReading() throws IOException {
+    try (ServerSocket deaf = new ServerSocket(0, 5, InetAddress.getLoopbackAddress());
+        Delivery delivery =
+            Delivery.open(
+                spooling(
+                    spool,
+                    List.of(
+                        "type=http",
+                        "url=http://127.0.0.1:" + deaf.getLocalPort(),
+                        "timeoutInMillis=100"),
+                    "emberline.shutdown.timeout=0s"))) {
+      delivery.send(event(0, "START", "x".repeat(24 << 20)));
+
+      await().atMost(Duration.ofMinutes(1)).until(() -> delivery.counters().retried() > 0);
+      assertThat(delivery.counters().dropped()).isZero();
     }
   }
 }

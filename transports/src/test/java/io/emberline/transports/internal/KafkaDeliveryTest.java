@@ -21,6 +21,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.common.security.plain.PlainLoginModule;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -149,5 +150,38 @@ class KafkaDeliveryTest {
     }
 
     assertThat(values("outage").stream().distinct()).isEqualTo(texts(events));
+  }
+
+  /** A login that depends on something which is down at first, as a token endpoint may be. */
+  public static final class LateLogin extends PlainLoginModule {
+    static volatile boolean works;
+
+    @Override
+    public boolean login() {
+      return works;
+    }
+  }
+
+  @Test
+  void aLoginThatFailsAtStartIsTriedAgain() {
+    Settings settings =
+        to(
+            "late",
+            "properties.bootstrap.servers=" + broker.saslAddress,
+            "properties.security.protocol=SASL_PLAINTEXT",
+            "properties.sasl.mechanism=PLAIN",
+            "properties.sasl.jaas.config=\""
+                + LateLogin.class.getName()
+                + "\" required username=\"spark\" password=\"hunter2\";");
+
+    try (Delivery delivery = Delivery.open(settings)) {
+      runs(1).forEach(delivery::send);
+      await().atMost(Duration.ofMinutes(1)).until(() -> delivery.counters().retried() > 0);
+      assertThat(delivery.counters().sent()).isZero();
+      LateLogin.works = true;
+    }
+
+    assertThat(values("late")).isEqualTo(texts(runs(1)));
+    assertThat(logs.all()).contains("LoginException").doesNotContain("console", "hunter2");
   }
 }

@@ -25,6 +25,7 @@ import java.util.Map;
 import java.util.Properties;
 import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
@@ -38,6 +39,7 @@ class PlugInTest {
 
   public static final class Config implements TransportConfig {
     public int failures;
+    public boolean namesByTime;
     public List<String> regions;
     public Properties properties;
   }
@@ -64,7 +66,11 @@ class PlugInTest {
             Thread.currentThread().interrupt();
             throw new IllegalStateException("not yet");
           }
-          CALLS.add(event.getEventType().name());
+          String name = event.getEventTime().toInstant().toEpochMilli() % 1000 + ".json";
+          if (config.namesByTime && CALLS.contains(name)) {
+            throw new IllegalStateException("File with given name " + name + ", already exists!");
+          }
+          CALLS.add(config.namesByTime ? name : event.getEventType().name());
         }
 
         @Override
@@ -104,6 +110,20 @@ class PlugInTest {
         "transformerClass=" + Filter.class.getName(),
         "transformerProperties.drop.type=" + type,
         "transport.type=console");
+  }
+
+  @BeforeEach
+  void forgetCalls() {
+    CALLS.clear();
+  }
+
+  @Test
+  void aStoreThatNamesObjectsByTimeGetsEveryEventOfOneMillisecond() {
+    Counters counters =
+        deliver(spooling(spool, List.of("type=recording", "namesByTime=true")), runs(2));
+
+    assertThat(CALLS).containsSequence("0.json", "1.json", "2.json", "3.json");
+    assertThat(counters.retried()).isZero();
   }
 
   @Test

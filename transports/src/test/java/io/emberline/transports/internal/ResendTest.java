@@ -12,6 +12,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import static org.awaitility.Awaitility.await;
 
 import io.emberline.settings.internal.Settings;
+import io.emberline.transports.internal.Resend.Fate;
 import io.emberline.transports.testing.Collector;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -27,6 +28,13 @@ class ResendTest {
 
   ResendTest() throws IOException {}
 
+  private Resend resend(boolean includeSetAside, Settings settings) throws IOException {
+    try (Resend session = new Resend(settings)) {
+      session.sendSpool(spool, includeSetAside);
+      return session;
+    }
+  }
+
   private Settings toServer() {
     return spooling(spool, server.transport());
   }
@@ -41,7 +49,7 @@ class ResendTest {
     }
     Path future = Files.createDirectory(spool.resolve("v2-0123456789abcdef-1"));
 
-    assertThat(Resend.spool(spool, false, toServer()).sent()).isEqualTo(2);
+    assertThat(resend(false, toServer()).count(Fate.SENT)).isEqualTo(2);
 
     assertThat(server.accepted.get(0)).contains("\"START\"").endsWith("\"name\":\"café\"}}");
     assertThat(server.accepted.get(1)).contains("\"COMPLETE\"");
@@ -53,38 +61,38 @@ class ResendTest {
   void keepsWhatItCannotSendAndSendsRefusedEventsOnRequest() throws IOException {
     server.script = request -> 401;
     deliver(spooling(spool, server.transport("auth.apiKey=expired")), runs(2));
-    assertThat(Resend.spool(spool, false, toServer()).undelivered()).isEqualTo(4);
+    assertThat(resend(false, toServer()).count(Fate.UNDELIVERED)).isEqualTo(4);
     assertThat(
-            Resend.spool(
-                    spool, false, settings("transport.type=file", "transport.location=" + spool))
-                .undelivered())
+            resend(false, settings("transport.type=file", "transport.location=" + spool))
+                .count(Fate.UNDELIVERED))
         .isEqualTo(4);
 
     server.script = request -> request.body.contains("START") ? 400 : 200;
-    Resend.Report partly = Resend.spool(spool, false, toServer());
-    assertThat(List.of(partly.sent(), partly.refused())).containsExactly(2L, 2L);
+    Resend partly = resend(false, toServer());
+    assertThat(List.of(partly.count(Fate.SENT), partly.count(Fate.REFUSED)))
+        .containsExactly(2L, 2L);
 
     server.script = request -> 200;
-    assertThat(Resend.spool(spool, false, toServer()).setAside()).isEqualTo(2);
-    assertThat(Resend.spool(spool, true, toServer()).sent()).isEqualTo(2);
+    assertThat(resend(false, toServer()).count(Fate.REFUSED_EARLIER)).isEqualTo(2);
+    assertThat(resend(true, toServer()).count(Fate.SENT)).isEqualTo(2);
     assertThat(server.accepted).containsExactlyInAnyOrderElementsOf(texts(runs(2)));
     assertThat(records(spool)).isEmpty();
   }
 
   @Test
-  void anEventThatAlwaysFailsHoldsUpOnlyItsOwnFolder() throws IOException {
+  void anEventThatAlwaysFailsHoldsUpOnlyItsOwnRun() throws IOException {
     server.script = request -> 401;
     deliver(
         spooling(spool, server.transport("auth.apiKey=first")), List.of(event(9, "START", "bad")));
     deliver(spooling(spool, server.transport("auth.apiKey=second")), runs(2));
-    server.script = request -> request.body.contains("bad") ? 500 : 200;
+    server.script = request -> request.body.contains("bad") ? 504 : 200;
 
-    Resend.Report report =
-        Resend.spool(
-            spool, false, spooling(spool, server.transport(), "emberline.shutdown.timeout=2s"));
+    Resend report =
+        resend(false, spooling(spool, server.transport(), "emberline.shutdown.timeout=2s"));
 
     assertThat(server.accepted).isEqualTo(texts(runs(2)));
-    assertThat(List.of(report.sent(), report.undelivered())).containsExactly(4L, 1L);
+    assertThat(List.of(report.count(Fate.SENT), report.count(Fate.UNDELIVERED)))
+        .containsExactly(4L, 1L);
   }
 
   @Test
@@ -94,17 +102,20 @@ class ResendTest {
       running.send(event(0, "START"));
       await().until(() -> running.counters().spooled() == 1);
 
-      Resend.Report report = Resend.spool(spool, true, toServer());
+      Resend report = resend(true, toServer());
 
       assertThat(report.busyFolders()).isOne();
-      assertThat(report.sent() + report.undelivered()).isZero();
+      assertThat(report.count(Fate.SENT) + report.count(Fate.UNDELIVERED)).isZero();
     }
   }
 
   @Test
   void sendsAStreamWithoutASpool() {
-    assertThat(Resend.events(runs(300).iterator(), toServer()).sent()).isEqualTo(600);
+    Resend session = new Resend(toServer());
+    runs(300).forEach(session::send);
+    session.close();
 
+    assertThat(session.count(Fate.SENT)).isEqualTo(600);
     assertThat(server.accepted).hasSize(600).doesNotHaveDuplicates();
     assertThat(spool).isEmptyDirectory();
   }
@@ -112,7 +123,21 @@ class ResendTest {
   @Test
   void rejectsBadSettingsInsteadOfPrinting() {
     assertThatIllegalArgumentException()
-        .isThrownBy(() -> Resend.spool(spool, false, settings("transport.type=http")))
+        .isThrownBy(() -> resend(false, settings("transport.type=http")))
         .withMessageContaining("transport.url is missing");
+  }
+
+  @Test
+  void aStuckRunIsHeldAcrossChunksWhileTheOthersGoOn() {
+    server.script = request -> request.body.contains("bad") ? 403 : 200;
+    Resend session = new Resend(toServer());
+
+    session.send(event(999, "START", "bad"));
+    runs(300).forEach(session::send);
+    session.send(event(999, "COMPLETE"));
+    session.close();
+
+    assertThat(server.accepted).containsExactlyInAnyOrderElementsOf(texts(runs(300)));
+    assertThat(session.count(Fate.UNDELIVERED)).isEqualTo(2);
   }
 }

@@ -20,8 +20,10 @@ import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import org.junit.jupiter.api.AutoClose;
@@ -196,5 +198,53 @@ class SpoolTest {
     assertThat(logs.warnings())
         .hasSizeLessThan(10)
         .anyMatch(line -> line.contains("spool.maxSize"));
+  }
+
+  @Test
+  void rotatedKeysShareOneLimitAndOtherAddressesKeepTheirs() throws IOException {
+    server.script = request -> 401;
+    String limit = "emberline.spool.maxSize=40k";
+    deliver(withKey("k3y", "transport.endpoint=/elsewhere"), runs(20));
+
+    for (int night = 0; night < 5; night++) {
+      deliver(withKey("key-" + night, limit), runs(4));
+    }
+
+    // Those of the other address, last night's and tonight's.
+    assertThat(records(dir)).hasSize(40 + 8 + 8);
+    assertThat(logs.all()).contains("Removed 8 lineage event(s)", "other credentials");
+  }
+
+  @Test
+  void removesOldFoldersUnlessItCanSendThem() throws IOException {
+    leave(runs(1));
+    leave(runs(2), "transport.endpoint=/old");
+    List<Path> old = records(dir);
+    leave(runs(3), "transport.endpoint=/recent");
+    FileTime longAgo = FileTime.from(Instant.now().minus(Duration.ofDays(31)));
+    for (Path record : old) {
+      Files.setLastModifiedTime(record.getParent(), longAgo);
+    }
+
+    deliver(withKey("hunter2"), List.of());
+
+    assertThat(logs.all()).contains("Removed 4 lineage event(s)", "30 days");
+    assertThat(server.accepted).isEqualTo(texts(runs(1)));
+    assertThat(records(dir)).hasSize(6);
+  }
+
+  @Test
+  void namesADestinationsFolderAsVersionOneDid() throws IOException {
+    List<String> transport =
+        List.of("type=http", "url=http://127.0.0.1:1", "auth.apiKey=k3y", "headers.X-Team=data");
+
+    try (Delivery delivery =
+        Delivery.open(spooling(dir, transport, "emberline.shutdown.timeout=0s"))) {
+      delivery.send(event(0, "START"));
+      await().atMost(Duration.ofMinutes(1)).until(() -> delivery.counters().spooled() == 1);
+    }
+
+    assertThat(records(dir).get(0).getParent().getFileName().toString())
+        .startsWith("v1-29a9b6637b0cf56e-");
   }
 }

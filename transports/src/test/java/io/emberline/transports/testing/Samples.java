@@ -40,6 +40,19 @@ public final class Samples {
     return Envelope.of(id, type, "sales", "nightly", json.getBytes(UTF_8));
   }
 
+  /** Returns the ending of a run that changes a table. */
+  public static Envelope change(int run, String table, String change) {
+    Envelope plain = event(run, "COMPLETE");
+    String output =
+        "{\"outputs\":[{\"namespace\":\"file\",\"name\":\""
+            + table
+            + "\",\"facets\":{\"lifecycleStateChange\":{\"lifecycleStateChange\":\""
+            + change
+            + "\"}}}],";
+    byte[] json = (output + text(plain).substring(1)).getBytes(UTF_8);
+    return Envelope.of(plain.runId(), "COMPLETE", "sales", "nightly", json);
+  }
+
   /** Returns a START and a COMPLETE for each of so many runs. */
   public static List<Envelope> runs(int count) {
     List<Envelope> events = new ArrayList<>();

@@ -1,19 +1,25 @@
 package io.emberline.cli.internal.resend;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.emberline.cli.internal.exit.ExitCode;
 import io.emberline.cli.internal.exit.Failure;
 import io.emberline.cli.internal.input.EventReader;
 import io.emberline.cli.internal.input.Period;
 import io.emberline.cli.internal.text.Terminal;
+import io.emberline.runs.internal.text.Line;
+import io.emberline.runs.internal.text.Style;
+import io.emberline.runs.internal.text.Units;
 import io.emberline.settings.internal.Settings;
 import io.emberline.transports.internal.Resend;
+import io.emberline.transports.internal.Resend.Fate;
+import io.emberline.transports.internal.event.Envelope;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -29,8 +35,6 @@ import picocli.CommandLine.Parameters;
     },
     footer = "%nExample:%n  emberline resend driver.log --url http://localhost:5000")
 public final class ResendCommand implements Callable<Integer> {
-  private static final Pattern IN_SPOOL = Pattern.compile("lock-\\w*|v\\d+-\\p{XDigit}{16}-\\w+");
-
   private final Terminal terminal;
 
   @Parameters(
@@ -66,26 +70,70 @@ public final class ResendCommand implements Callable<Integer> {
     if (!spools.isEmpty() && period.isLimited()) {
       throw new Failure("--since and --last choose from logs; a spool is always sent whole");
     }
-    Tally tally = new Tally();
     try {
-      if (spools.isEmpty() || !logs.isEmpty()) {
-        LogSender sender = new LogSender(settings, tally);
-        new EventReader(terminal, period, sender::add).read(logs);
-        sender.flush();
-      }
-      spools.forEach(spool -> tally.add(send(spool, settings)));
+      return send(logs, spools, new Resend(settings));
     } catch (IllegalArgumentException badSetting) {
       throw new Failure(String.valueOf(badSetting.getMessage()));
     }
-    terminal.printVerdict(tally.lines());
-    return tally.allArrived() ? ExitCode.OK : ExitCode.NEGATIVE;
   }
 
-  private Resend.Report send(Path spool, Settings settings) {
+  private int send(List<Path> logs, List<Path> spools, Resend session) {
+    try (session) {
+      if (spools.isEmpty() || !logs.isEmpty()) {
+        new EventReader(
+                terminal,
+                period,
+                event -> session.send(Envelope.read(event.json(), event.text().getBytes(UTF_8))))
+            .read(logs);
+      }
+      spools.forEach(spool -> send(spool, session));
+    }
+    terminal.printVerdict(verdict(session));
+    long missing =
+        session.count(Fate.REFUSED) + session.count(Fate.UNDELIVERED) + session.count(Fate.DAMAGED);
+    return missing == 0 ? ExitCode.OK : ExitCode.NEGATIVE;
+  }
+
+  private void send(Path spool, Resend session) {
     try {
-      return Resend.spool(spool, refused, settings);
+      session.sendSpool(spool, refused);
     } catch (IOException e) {
       throw new Failure("cannot read the spool " + spool, e);
+    }
+  }
+
+  private static List<Line> verdict(Resend session) {
+    List<Line> lines = new ArrayList<>();
+    lines.add(
+        Line.of(
+            "Sent "
+                + Units.count(session.count(Fate.SENT), "event")
+                + " to "
+                + session.destination()));
+    note(lines, Style.BAD, "Refused", session.count(Fate.REFUSED), "event", "");
+    note(lines, Style.BAD, "Not delivered", session.count(Fate.UNDELIVERED), "event", "");
+    note(
+        lines,
+        Style.BAD,
+        "Damaged",
+        session.count(Fate.DAMAGED),
+        "record",
+        ", now removed from the spool");
+    note(
+        lines,
+        Style.WARNING,
+        "Refused earlier",
+        session.count(Fate.REFUSED_EARLIER),
+        "event",
+        "; --refused tries again");
+    note(lines, Style.WARNING, "Left alone", session.busyFolders(), "running application", "");
+    return lines;
+  }
+
+  private static void note(
+      List<Line> into, Style style, String label, long count, String noun, String rest) {
+    if (count > 0) {
+      into.add(Line.of(style, label + ":").add(" " + Units.count(count, noun) + rest));
     }
   }
 
@@ -93,17 +141,13 @@ public final class ResendCommand implements Callable<Integer> {
     if (!Files.isDirectory(source)) {
       return false;
     }
-    if (isPartOfSpool(source)) {
+    if (Resend.isPartOfSpool(source)) {
       throw new Failure(source + " is a part of a spool; name the folder above it");
     }
     try (Stream<Path> entries = Files.list(source)) {
-      return entries.anyMatch(ResendCommand::isPartOfSpool);
+      return entries.anyMatch(Resend::isPartOfSpool);
     } catch (IOException e) {
       throw new Failure("cannot read " + source, e);
     }
-  }
-
-  private static boolean isPartOfSpool(Path path) {
-    return IN_SPOOL.matcher(String.valueOf(path.getFileName())).matches();
   }
 }

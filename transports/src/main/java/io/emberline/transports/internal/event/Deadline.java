@@ -1,10 +1,12 @@
 package io.emberline.transports.internal.event;
 
 import java.time.Duration;
+import java.util.function.BooleanSupplier;
 
 /** A moment on the monotonic clock by which waiting must end. */
 public final class Deadline {
   private static final Duration FAR = Duration.ofDays(365);
+  private static final long POLL_MILLIS = 2;
 
   private final long nanos;
 
@@ -31,11 +33,17 @@ public final class Deadline {
 
   /** Waits for a thread, also when interrupted, and says whether it has ended. */
   public boolean join(Thread thread) {
+    return await(() -> !thread.isAlive());
+  }
+
+  /** Waits for a condition, also when interrupted, and says whether it holds. */
+  public boolean await(BooleanSupplier condition) {
     // Spark stops a context from threads that it has just interrupted.
     boolean interrupted = false;
-    while (thread.isAlive() && remainingMillis() > 0) {
+    boolean holds = condition.getAsBoolean();
+    for (; !holds && remainingMillis() > 0; holds = condition.getAsBoolean()) {
       try {
-        thread.join(Math.max(1, remainingMillis()));
+        Thread.sleep(POLL_MILLIS);
       } catch (InterruptedException e) {
         interrupted = true;
       }
@@ -43,6 +51,6 @@ public final class Deadline {
     if (interrupted) {
       Thread.currentThread().interrupt();
     }
-    return !thread.isAlive();
+    return holds;
   }
 }

@@ -1,6 +1,10 @@
 package io.emberline.transports.internal.event;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import java.util.UUID;
+import java.util.stream.Stream;
 
 /** One serialised event, with the few facts that delivery needs without parsing it. */
 public final class Envelope {
@@ -28,6 +32,31 @@ public final class Envelope {
     return new Envelope(runId, eventType, rootJobNamespace, rootJobName, json);
   }
 
+  /** Wraps the bytes of any OpenLineage event, and takes the facts from their parsed form. */
+  public static Envelope read(JsonNode event, byte[] json) {
+    JsonNode root =
+        Stream.of("/run/facets/parent/root/job", "/run/facets/parent/job", "/job")
+            .map(event::at)
+            .filter(job -> job.has("name"))
+            .findFirst()
+            .orElse(event.path("dataset"));
+    return new Envelope(
+        uuid(event.at("/run/runId").asText()),
+        event.path("eventType").asText("OTHER"),
+        root.path("namespace").asText(),
+        root.path("name").asText(),
+        json);
+  }
+
+  /** Delivery needs the id only to keep a run's order, so any stable stand-in will do. */
+  private static UUID uuid(String text) {
+    try {
+      return UUID.fromString(text);
+    } catch (IllegalArgumentException e) {
+      return UUID.nameUUIDFromBytes(text.getBytes(UTF_8));
+    }
+  }
+
   public UUID runId() {
     return runId;
   }
@@ -47,5 +76,10 @@ public final class Envelope {
   /** Returns the event itself, not a copy. */
   public byte[] json() {
     return json;
+  }
+
+  @Override
+  public String toString() {
+    return "the " + eventType + " event of run " + runId;
   }
 }

@@ -2,12 +2,15 @@ package io.emberline.transports.internal.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.emberline.settings.internal.Key;
 import io.emberline.settings.internal.Settings;
+import io.emberline.settings.internal.TransportKeys.Http;
 import io.emberline.transports.internal.log.BadSetting;
 import java.net.MalformedURLException;
 import java.net.URL;
 import java.net.URLEncoder;
 import java.util.Map;
+import java.util.Optional;
 import java.util.StringJoiner;
 
 /** Builds the address to which events are posted from {@code url}, {@code endpoint} and more. */
@@ -18,17 +21,17 @@ final class HttpAddress {
   private HttpAddress() {}
 
   static URL forEvents(Settings transport) {
-    URL base = parse(transport, "url");
+    URL base = parse(transport, Http.URL);
     StringJoiner query = new StringJoiner("&", "?", "").setEmptyValue("");
     if (base.getQuery() != null) {
       query.add(base.getQuery());
     }
-    String[] endpoint = transport.text("endpoint").orElse("").split("\\?", 2);
+    String[] endpoint = transport.get(Http.ENDPOINT).orElse("").split("\\?", 2);
     if (endpoint.length == 2) {
       query.add(endpoint[1]);
     }
-    if (!transport.map("urlParams").isEmpty()) {
-      query.add(form(transport.map("urlParams")));
+    if (!transport.get(Http.URL_PARAMS).isEmpty()) {
+      query.add(form(transport.get(Http.URL_PARAMS)));
     }
     try {
       String file = (path(base.getPath(), endpoint[0]) + query).replace(" ", "%20");
@@ -39,7 +42,7 @@ final class HttpAddress {
   }
 
   /** Parses as a URL, not a URI, which would reject a host such as {@code marquez_api}. */
-  static URL parse(Settings settings, String key) {
+  static URL parse(Settings settings, Key<Optional<String>> key) {
     String text = BadSetting.require(settings, key, EXPECTED);
     try {
       URL url = new URL(text);
@@ -51,7 +54,7 @@ final class HttpAddress {
     } catch (MalformedURLException e) {
       // Its message quotes the address, which may hold a password.
     }
-    throw new BadSetting(settings, key, EXPECTED);
+    throw new BadSetting(settings, key.name(), EXPECTED);
   }
 
   /** Leaves out the user and the query, where credentials can be. */
@@ -60,14 +63,14 @@ final class HttpAddress {
     return url.getProtocol() + "://" + url.getHost() + port + url.getPath();
   }
 
-  static String form(Map<String, String> fields) {
+  private static String form(Map<String, String> fields) {
     StringJoiner form = new StringJoiner("&");
     fields.forEach(
         (name, value) -> form.add(encode(name.replace("url.param.", "")) + "=" + encode(value)));
     return form.toString();
   }
 
-  static String encode(String text) {
+  private static String encode(String text) {
     return URLEncoder.encode(text, UTF_8).replace("+", "%20");
   }
 
@@ -79,6 +82,10 @@ final class HttpAddress {
     }
     String head = base.replaceFirst("/+$", "");
     String tail = endpoint.isEmpty() ? DEFAULT_ENDPOINT : "/" + endpoint.replaceFirst("^/+", "");
+    // openlineage-spark ignores the url's path, so its users repeat that path in the endpoint.
+    if (tail.startsWith(head + "/") && !endpoint.isEmpty()) {
+      return tail;
+    }
     return head.endsWith(tail) ? head : head + tail;
   }
 }

@@ -1,156 +1,200 @@
 package io.emberline.transports.internal.http;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import io.emberline.settings.internal.Settings;
 import io.emberline.settings.internal.TransportKeys.Http;
-import io.emberline.transports.internal.log.BadSetting;
 import io.emberline.transports.internal.queue.Daemons;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.OutputStream;
-import java.net.HttpURLConnection;
-import java.net.InetSocketAddress;
-import java.net.Proxy;
+import java.net.ConnectException;
+import java.net.NoRouteToHostException;
+import java.net.URI;
 import java.net.URL;
-import java.net.URLConnection;
-import java.time.Duration;
+import java.net.UnknownHostException;
 import java.util.Map;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
-import java.util.regex.Pattern;
-import javax.net.ssl.HttpsURLConnection;
-import javax.net.ssl.SSLSocketFactory;
+import org.apache.hc.client5.http.ConnectTimeoutException;
+import org.apache.hc.client5.http.classic.methods.HttpPost;
+import org.apache.hc.client5.http.config.ConnectionConfig;
+import org.apache.hc.client5.http.config.RequestConfig;
+import org.apache.hc.client5.http.impl.classic.CloseableHttpClient;
+import org.apache.hc.client5.http.impl.classic.HttpClients;
+import org.apache.hc.client5.http.impl.io.PoolingHttpClientConnectionManagerBuilder;
+import org.apache.hc.client5.http.impl.routing.DefaultRoutePlanner;
+import org.apache.hc.client5.http.protocol.HttpClientContext;
+import org.apache.hc.core5.http.ClassicHttpResponse;
+import org.apache.hc.core5.http.Header;
+import org.apache.hc.core5.http.HttpHost;
+import org.apache.hc.core5.http.io.entity.ByteArrayEntity;
+import org.apache.hc.core5.http.protocol.HttpContext;
+import org.apache.hc.core5.io.CloseMode;
+import org.apache.hc.core5.util.Timeout;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Posts with the JDK's plain HTTP client, which is quick to load and, unlike Apache's, does not
- * write headers to the log at DEBUG. Thread-safe.
- */
+/** Posts with Apache HttpClient, within bounds of time and size. Thread-safe. */
 final class HttpPoster {
-  private static final int DEFAULT_TIMEOUT_MILLIS = 5_000;
   private static final int MAX_BODY_BYTES = 64 << 10;
   private static final int MAX_REDIRECTS = 3;
+  private static final String PROXY = "emberline.proxy";
+  private static final String TARGET = "emberline.target";
 
   /** What the server answered. */
-  static final class Response {
+  static final class Answer {
     final int status;
-    final String body;
+    final byte[] body;
     final @Nullable String retryAfter;
     final @Nullable String location;
 
-    Response(HttpURLConnection connection) throws IOException {
-      status = connection.getResponseCode();
-      retryAfter = connection.getHeaderField("Retry-After");
-      location = connection.getHeaderField("Location");
-      body = read(connection, status);
+    /** Words that name the proxy, if there was one. */
+    final String via;
+
+    Answer(ClassicHttpResponse response, @Nullable HttpHost proxy) {
+      status = response.getCode();
+      retryAfter = value(response.getFirstHeader("Retry-After"));
+      location = value(response.getFirstHeader("Location"));
+      body = read(response);
+      via = proxy == null ? "" : " through the proxy " + proxy.toHostString();
     }
 
-    private static String read(HttpURLConnection connection, int status) {
-      try (InputStream in =
-          status < 400 ? connection.getInputStream() : connection.getErrorStream()) {
-        return in == null ? "" : new String(in.readNBytes(MAX_BODY_BYTES), UTF_8);
+    private static @Nullable String value(@Nullable Header header) {
+      return header == null ? null : header.getValue();
+    }
+
+    private static byte[] read(ClassicHttpResponse response) {
+      try {
+        return response.getEntity() == null
+            ? new byte[0]
+            : response.getEntity().getContent().readNBytes(MAX_BODY_BYTES);
       } catch (IOException e) {
-        return ""; // the status has come, and stands
+        return new byte[0]; // the status has come, and stands
       }
     }
   }
 
-  private final int timeoutMillis;
-  private final @Nullable SSLSocketFactory tls;
-  private final @Nullable Proxy proxy;
-  private final Pattern direct;
+  private final long timeoutMillis;
+  private final Proxies proxies;
+  private final CloseableHttpClient client;
   private final ScheduledThreadPoolExecutor watchdog =
       new ScheduledThreadPoolExecutor(1, work -> Daemons.create("http-watchdog", work));
+  private volatile boolean jvmProxyWorks;
 
   HttpPoster(Settings transport) {
-    Duration legacy = transport.get(Http.TIMEOUT);
-    int given =
-        transport.text("timeoutInMillis").isPresent()
+    long given =
+        transport.text(Http.TIMEOUT_IN_MILLIS.name()).isPresent()
             ? transport.get(Http.TIMEOUT_IN_MILLIS)
-            : (int) Math.min(legacy.toMillis(), Integer.MAX_VALUE);
-    timeoutMillis = given > 0 ? given : DEFAULT_TIMEOUT_MILLIS;
-    tls = ClientCertificate.sockets(transport.at("sslContext"));
-    proxy = proxy(transport);
-    String hosts = transport.text("proxy.nonProxyHosts").orElse("").replace(" ", "");
-    String quoted =
-        "\\Q" + hosts.replace("*", "\\E.*\\Q").replaceAll("[|,;]", "\\\\E|\\\\Q") + "\\E";
-    direct = Pattern.compile(quoted, Pattern.CASE_INSENSITIVE);
+            : Math.min(transport.get(Http.TIMEOUT).toMillis(), Integer.MAX_VALUE);
+    timeoutMillis = given > 0 ? given : Http.TIMEOUT_IN_MILLIS.fallbackValue();
+    proxies = new Proxies(transport);
+    client = client(transport, Timeout.ofMilliseconds(timeoutMillis));
     watchdog.setRemoveOnCancelPolicy(true);
   }
 
-  private static @Nullable Proxy proxy(Settings transport) {
-    Settings proxy = transport.at("proxy");
-    if (proxy.names().isEmpty()) {
-      return null;
-    }
-    String host = BadSetting.require(proxy, "host", "a host name");
-    int port = transport.get(Http.PROXY_PORT);
-    if (port < 1 || port > 65_535) {
-      throw new BadSetting(proxy, "port", "a port from 1 to 65535");
-    }
-    return new Proxy(Proxy.Type.HTTP, InetSocketAddress.createUnresolved(host, port));
+  private static CloseableHttpClient client(Settings transport, Timeout timeout) {
+    return HttpClients.custom()
+        .setConnectionManager(
+            PoolingHttpClientConnectionManagerBuilder.create()
+                .setConnectionFactory(socket -> new QuietConnection(socket, timeout))
+                .setTlsSocketStrategy(Tls.strategy(transport))
+                .setDefaultConnectionConfig(
+                    ConnectionConfig.custom()
+                        .setConnectTimeout(timeout)
+                        .setSocketTimeout(timeout)
+                        .setValidateAfterInactivity(Timeout.ofSeconds(1))
+                        .build())
+                .build())
+        .setDefaultRequestConfig(
+            RequestConfig.custom()
+                .setAuthenticationEnabled(false)
+                // A firewall may forget an idle connection without telling either end.
+                .setConnectionKeepAlive(Timeout.ofSeconds(5))
+                .build())
+        .setRoutePlanner(
+            new DefaultRoutePlanner(null) {
+              @Override
+              protected @Nullable HttpHost determineProxy(HttpHost target, HttpContext context) {
+                return (HttpHost) context.getAttribute(PROXY);
+              }
+            })
+        // Set last, because the client logs the request's path, and a query may hold a key.
+        .addRequestInterceptorLast(
+            (request, entity, context) -> request.setPath((String) context.getAttribute(TARGET)))
+        .disableAutomaticRetries()
+        .disableRedirectHandling()
+        .disableCookieManagement()
+        .disableContentCompression()
+        .disableConnectionState()
+        .build();
   }
 
-  /** The time after which a post is stuck for good. */
-  long longestMillis() {
-    return 3L * timeoutMillis * (MAX_REDIRECTS + 1) + 1_000;
+  /** Says whether no connection came about. */
+  static boolean isUnreachable(IOException failure) {
+    return failure instanceof ConnectException
+        || failure instanceof ConnectTimeoutException
+        || failure instanceof UnknownHostException
+        || failure instanceof NoRouteToHostException;
   }
 
   /** Follows only redirects that keep the method, the host and any encryption. */
-  Response post(URL url, Map<String, String> headers, byte[] body) throws IOException {
+  Answer post(URL url, Map<String, String> headers, byte[] body) throws IOException {
     URL target = url;
     for (int redirects = 0; ; redirects++) {
-      Response response = postOnce(target, headers, body);
-      boolean moved = response.status == 307 || response.status == 308;
-      if (!moved || response.location == null || redirects == MAX_REDIRECTS) {
-        return response;
+      Answer answer = postByAnyWay(target, headers, body);
+      boolean moved = answer.status == 307 || answer.status == 308;
+      if (!moved || answer.location == null || redirects == MAX_REDIRECTS) {
+        return answer;
       }
-      URL next = new URL(target, response.location);
+      URL next = new URL(target, answer.location);
       boolean safe =
           next.getProtocol().equals("https") || next.getProtocol().equals(target.getProtocol());
       if (!safe || !next.getHost().equalsIgnoreCase(url.getHost())) {
-        return response;
+        return answer;
       }
       target = next;
     }
   }
 
-  private Response postOnce(URL url, Map<String, String> headers, byte[] body) throws IOException {
-    HttpURLConnection connection = (HttpURLConnection) open(url);
-    if (tls != null && connection instanceof HttpsURLConnection) {
-      ((HttpsURLConnection) connection).setSSLSocketFactory(tls);
-    }
-    connection.setRequestMethod("POST");
-    connection.setDoOutput(true);
-    connection.setInstanceFollowRedirects(false);
-    connection.setConnectTimeout(timeoutMillis);
-    connection.setReadTimeout(timeoutMillis);
-    headers.forEach(connection::setRequestProperty);
-    // A socket has no time-out for writing, so a server that stops reading would hold us for ever.
-    Future<?> alarm = watchdog.schedule(connection::disconnect, 3L * timeoutMillis, MILLISECONDS);
-    try {
-      try (OutputStream out = connection.getOutputStream()) {
-        out.write(body);
+  private Answer postByAnyWay(URL url, Map<String, String> headers, byte[] body)
+      throws IOException {
+    if (!jvmProxyWorks || proxies.second(url) == null) {
+      try {
+        return postOnce(url, proxies.first(url), headers, body);
+      } catch (IOException e) {
+        if (!isUnreachable(e) || proxies.second(url) == null) {
+          throw e;
+        }
       }
-      return new Response(connection);
-    } catch (IOException e) {
-      connection.disconnect();
-      throw e;
-    } finally {
-      alarm.cancel(false);
     }
+    jvmProxyWorks = false;
+    Answer answer = postOnce(url, proxies.second(url), headers, body);
+    jvmProxyWorks = answer.status < 300;
+    return answer;
   }
 
-  private URLConnection open(URL url) throws IOException {
-    if (proxy == null) {
-      return url.openConnection();
+  private Answer postOnce(
+      URL url, @Nullable HttpHost proxy, Map<String, String> headers, byte[] body)
+      throws IOException {
+    HttpHost host =
+        new HttpHost(url.getProtocol(), url.getHost().replaceAll("[\\[\\]]", ""), url.getPort());
+    HttpPost request = new HttpPost(URI.create("/"));
+    headers.forEach(request::setHeader);
+    request.setEntity(new ByteArrayEntity(body, null));
+    HttpClientContext context = HttpClientContext.create();
+    context.setAttribute(PROXY, proxy);
+    context.setAttribute(TARGET, url.getPath().isEmpty() ? "/" + url.getFile() : url.getFile());
+    // A socket has no time-out for writing, so a server that stops reading would hold us for ever.
+    Future<?> alarm = watchdog.schedule(request::cancel, 3 * timeoutMillis, MILLISECONDS);
+    try {
+      return new Answer(client.executeOpen(host, request, context), proxy);
+    } finally {
+      alarm.cancel(false);
+      // An answer that was read to its end has given its connection back. Any other is cut off.
+      request.cancel();
     }
-    return url.openConnection(direct.matcher(url.getHost()).matches() ? Proxy.NO_PROXY : proxy);
   }
 
   void close() {
     watchdog.shutdownNow();
+    client.close(CloseMode.IMMEDIATE);
   }
 }

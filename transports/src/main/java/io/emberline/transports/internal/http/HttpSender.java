@@ -1,15 +1,19 @@
 package io.emberline.transports.internal.http;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.emberline.settings.internal.Settings;
 import io.emberline.settings.internal.TransportKeys;
+import io.emberline.settings.internal.TransportKeys.Http;
 import io.emberline.transports.internal.event.Envelope;
 import io.emberline.transports.internal.log.BadSetting;
-import io.emberline.transports.internal.queue.Daemons;
 import io.emberline.transports.internal.send.SendResult;
+import io.emberline.transports.internal.send.SendResult.Kind;
 import io.emberline.transports.internal.send.Sender;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.net.MalformedURLException;
 import java.net.URL;
 import java.security.cert.CertificateException;
 import java.time.Duration;
@@ -17,22 +21,16 @@ import java.time.Instant;
 import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeParseException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import java.util.zip.GZIPOutputStream;
+import javax.net.ssl.SSLPeerUnverifiedException;
 import org.jspecify.annotations.Nullable;
 
 /** Posts each event on its own, several runs side by side. */
 public final class HttpSender implements Sender {
-  /** As many connections as the JDK keeps alive for one server. */
+  /** As many connections as the client keeps for one server. */
   private static final int LANES = 5;
 
   private static final int EXCERPT_LENGTH = 300;
@@ -41,24 +39,23 @@ public final class HttpSender implements Sender {
   private final URL url;
   private final boolean gzip;
   private final Map<String, String> headers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-  private final HttpPoster client;
+  private final HttpPoster poster;
   private final Credentials credentials;
-  private final ExecutorService lanes =
-      Executors.newFixedThreadPool(LANES, work -> Daemons.create("http", work));
-  private volatile boolean credentialsRejected;
 
   public HttpSender(Settings transport) {
     this.transport = transport;
     url = HttpAddress.forEvents(transport);
-    gzip = transport.get(TransportKeys.Http.COMPRESSION) == TransportKeys.Compression.GZIP;
-    transport.map("headers").forEach(this::addHeader);
+    gzip = transport.get(Http.COMPRESSION) == TransportKeys.Compression.GZIP;
+    transport.get(Http.HEADERS).forEach(this::addHeader);
+    headers.remove("Content-Length");
+    headers.remove("Transfer-Encoding");
     headers.put("Accept", "application/json");
     headers.put("Content-Type", "application/json; charset=UTF-8");
     if (gzip) {
       headers.put("Content-Encoding", "gzip");
     }
-    client = new HttpPoster(transport);
-    credentials = Credentials.of(transport, client);
+    poster = new HttpPoster(transport);
+    credentials = Credentials.of(transport, poster);
   }
 
   /** Names the destination without credentials. */
@@ -70,10 +67,10 @@ public final class HttpSender implements Sender {
   public static List<Object> identity(Settings transport) {
     return List.of(
         HttpAddress.forEvents(transport).toString(),
-        String.valueOf(HttpAddress.parse(transport, "url").getUserInfo()),
+        String.valueOf(HttpAddress.parse(transport, Http.URL).getUserInfo()),
         transport.at("auth").canonical(),
         transport.at("headers").canonical(),
-        transport.text("sslContext.keyStorePath").orElse(""));
+        transport.get(Http.KEY_STORE_PATH).orElse(""));
   }
 
   private void addHeader(String name, String value) {
@@ -84,59 +81,63 @@ public final class HttpSender implements Sender {
   }
 
   @Override
-  public int width() {
+  public int lanes() {
     return LANES;
   }
 
   @Override
-  public List<SendResult> send(List<Envelope> events) throws InterruptedException {
+  public List<SendResult> send(List<Envelope> events) {
     Map<String, String> all = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     all.putAll(headers);
     try {
-      if (credentialsRejected) {
-        credentialsRejected = false;
-        credentials.rejected();
-      }
-      String authorization = credentials.authorization();
-      if (authorization != null && authorization.strip().matches("(?s).*\\p{Cntrl}.*")) {
-        // The JDK's own complaint would quote it.
-        return List.of(SendResult.of(Kind.MISCONFIGURED, "the token holds a line break"));
-      }
-      if (authorization != null) {
-        all.put("Authorization", authorization.strip());
-      }
+      authorize(all);
     } catch (IOException e) {
-      return List.of(failure(e, all));
+      return List.of(failure(e, Kind.UNREACHABLE, all));
     }
-    List<Future<SendResult>> posts = new ArrayList<>();
-    events.forEach(event -> posts.add(lanes.submit(() -> post(event, all))));
-    List<SendResult> results = new ArrayList<>();
-    for (Future<SendResult> post : posts) {
-      try {
-        results.add(post.get(client.longestMillis(), TimeUnit.MILLISECONDS));
-      } catch (TimeoutException e) { // closing a TLS socket waits for a write that is stuck
-        post.cancel(true);
-        results.add(SendResult.of(Kind.UNAVAILABLE, "the server has stopped reading"));
-      } catch (ExecutionException e) {
-        results.add(failure(e.getCause() == null ? e : e.getCause(), all));
-      }
+    try {
+      byte[] json = events.get(0).json();
+      return List.of(judge(poster.post(url, all, gzip ? gzip(json) : json), all));
+    } catch (IOException e) {
+      Kind kind = HttpPoster.isUnreachable(e) ? Kind.UNREACHABLE : Kind.UNAVAILABLE;
+      return List.of(failure(e, kind, all));
     }
-    return List.copyOf(results);
   }
 
-  private SendResult post(Envelope event, Map<String, String> all) throws IOException {
-    HttpPoster.Response response = client.post(url, all, gzip ? gzip(event.json()) : event.json());
-    int status = response.status;
-    if (status >= 200 && status < 300) {
+  private synchronized void authorize(Map<String, String> all) throws IOException {
+    String authorization = credentials.authorization();
+    if (authorization != null) {
+      if (authorization.strip().matches("(?s).*\\p{Cntrl}.*")) {
+        throw new TokenEndpoint.NoToken("the token holds a line break");
+      }
+      all.put("Authorization", authorization.strip());
+    }
+  }
+
+  private SendResult judge(HttpPoster.Answer answer, Map<String, String> all) {
+    int status = answer.status;
+    if ((status >= 200 && status < 300) || (status == 303 && showsTheResult(answer.location))) {
       return SendResult.ACCEPTED;
     }
     if (status == 401) {
-      credentialsRejected = true;
+      synchronized (this) {
+        credentials.rejected(all.getOrDefault("Authorization", ""));
+      }
     }
-    String body = mask(response.body, all).replaceAll("\\s+", " ").strip();
+    String body = mask(new String(answer.body, UTF_8), all).replaceAll("\\s+", " ").strip();
     String excerpt = body.substring(0, Math.min(body.length(), EXCERPT_LENGTH));
-    return SendResult.of(kind(status), ("HTTP " + status + " " + excerpt).strip())
-        .retryAfter(delay(response.retryAfter));
+    return SendResult.of(kind(status), ("HTTP " + status + answer.via + " " + excerpt).strip())
+        .retryAfter(delay(answer.retryAfter));
+  }
+
+  /** A 303 says that a POST was processed, unless it leads away to a login. */
+  private boolean showsTheResult(@Nullable String location) {
+    try {
+      URL next = new URL(url, location == null ? "" : location);
+      return next.getHost().equalsIgnoreCase(url.getHost())
+          && !next.getPath().matches("(?i).*(log-?[io]n|sign[-_]?in|auth|\\bsso\\b|saml).*");
+    } catch (MalformedURLException e) {
+      return false;
+    }
   }
 
   private static Kind kind(int status) {
@@ -151,11 +152,12 @@ public final class HttpSender implements Sender {
     return setUp ? Kind.MISCONFIGURED : Kind.REFUSED;
   }
 
-  private SendResult failure(Throwable e, Map<String, String> all) {
-    boolean setUp =
-        e instanceof TokenExchange.Denied || e.getCause() instanceof CertificateException;
-    return SendResult.of(
-        setUp ? Kind.MISCONFIGURED : Kind.UNAVAILABLE, mask(BadSetting.explain(e), all));
+  private SendResult failure(IOException e, Kind otherwise, Map<String, String> all) {
+    boolean denied =
+        e instanceof TokenEndpoint.NoToken
+            || e instanceof SSLPeerUnverifiedException
+            || e.getCause() instanceof CertificateException;
+    return SendResult.of(denied ? Kind.DENIED : otherwise, mask(BadSetting.explain(e), all));
   }
 
   /** A server may echo the request, and a fetched token is not among the settings' secrets. */
@@ -191,7 +193,7 @@ public final class HttpSender implements Sender {
 
   @Override
   public void close() {
-    lanes.shutdownNow();
-    client.close();
+
+    poster.close();
   }
 }

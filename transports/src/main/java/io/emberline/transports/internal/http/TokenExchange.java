@@ -1,143 +1,117 @@
 package io.emberline.transports.internal.http;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.node.MissingNode;
 import io.emberline.settings.internal.Settings;
-import io.emberline.settings.internal.TransportKeys;
+import io.emberline.settings.internal.TransportKeys.Auth;
+import io.emberline.settings.internal.TransportKeys.Jwt;
+import io.emberline.settings.internal.TransportKeys.OAuth2;
+import io.emberline.settings.internal.TransportKeys.Token;
+import io.emberline.transports.internal.event.Deadline;
 import io.emberline.transports.internal.log.BadSetting;
+import io.openlineage.client.OpenLineageClientException;
+import io.openlineage.client.transports.JwtTokenProvider;
+import io.openlineage.client.transports.OAuth2ClientCredentialsTokenProvider;
+import io.openlineage.client.transports.TokenEndpointTokenProvider;
 import java.io.IOException;
-import java.net.URL;
-import java.time.Instant;
-import java.util.Base64;
-import java.util.LinkedHashMap;
+import java.net.URI;
+import java.time.Duration;
 import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import java.util.Locale;
+import java.util.function.Supplier;
+import org.apache.hc.client5.http.impl.classic.CloseableHttpClient;
 
-/** Trades a key or a client's secret for a token, which it keeps until shortly before it ends. */
+/** Gets tokens through openlineage-java's providers, and a new one when the server rejects it. */
 final class TokenExchange implements Credentials {
-  /** The token endpoint answered, but with no token. */
-  static final class Denied extends IOException {
-    private static final long serialVersionUID = 1;
+  /** The library would fetch a token of short or unknown life anew for every event. */
+  private static final Duration MIN_USE = Duration.ofSeconds(5);
 
-    Denied(String message) {
-      super(message);
-    }
+  /** The library logs the address that it is given, and the real one may hold a key. */
+  private static final URI UNUSED_ADDRESS = URI.create("http://token-endpoint.invalid");
+
+  private final Settings auth;
+  private final TokenEndpoint endpoint;
+  private final Supplier<TokenEndpointTokenProvider> providers;
+  private TokenEndpointTokenProvider provider;
+  private String header = "";
+  private Deadline usedUntil = Deadline.after(Duration.ZERO);
+
+  private TokenExchange(
+      Settings auth, TokenEndpoint endpoint, Supplier<TokenEndpointTokenProvider> providers) {
+    this.auth = auth;
+    this.endpoint = endpoint;
+    this.providers = providers;
+    provider = configured(providers.get(), auth);
   }
 
-  private final ObjectMapper json = new ObjectMapper();
-  private final HttpPoster client;
-  private final URL endpoint;
-  private final Map<String, String> headers = new LinkedHashMap<>();
-  private final Map<String, String> form = new LinkedHashMap<>();
-  private final List<String> tokenFields;
-  private final String expiresInField;
-  private final int bufferSeconds;
-  private @Nullable String token;
-  private long renewAtSecond;
-
-  private TokenExchange(Settings auth, HttpPoster client) {
-    this.client = client;
-    endpoint = HttpAddress.parse(auth, "tokenEndpoint");
-    List<String> fields = auth.list("tokenFields");
-    tokenFields = fields.isEmpty() ? List.of("token", "access_token") : fields;
-    expiresInField = auth.text("expiresInField").orElse("expires_in");
-    bufferSeconds = auth.get(TransportKeys.Token.REFRESH_BUFFER);
-    headers.put("Content-Type", "application/x-www-form-urlencoded");
-    headers.put("Accept", "application/json");
+  static Credentials jwt(Settings auth, HttpPoster poster) {
+    TokenEndpoint endpoint = new TokenEndpoint(auth, poster);
+    String key = BadSetting.require(auth, Auth.API_KEY, "a key");
+    return new TokenExchange(
+        auth,
+        endpoint,
+        () -> {
+          JwtTokenProvider jwt =
+              new JwtTokenProvider(key, UNUSED_ADDRESS) {
+                @Override
+                protected CloseableHttpClient createHttpClient() {
+                  return endpoint;
+                }
+              };
+          jwt.setGrantType(auth.get(Jwt.GRANT_TYPE));
+          jwt.setResponseType(auth.get(Jwt.RESPONSE_TYPE));
+          return jwt;
+        });
   }
 
-  static Credentials jwt(Settings auth, HttpPoster client) {
-    TokenExchange exchange = new TokenExchange(auth, client);
-    exchange.form.put("apikey", BadSetting.require(auth, "apiKey", "a key"));
-    exchange.form.put(
-        "grant_type", auth.text("grantType").orElse("urn:ietf:params:oauth:grant-type:jwt-bearer"));
-    exchange.form.put("response_type", auth.text("responseType").orElse("token"));
-    return exchange;
+  static Credentials oauth2(Settings auth, HttpPoster poster) {
+    TokenEndpoint endpoint = new TokenEndpoint(auth, poster);
+    String id = BadSetting.require(auth, OAuth2.CLIENT_ID, "a client id");
+    String secret = BadSetting.require(auth, OAuth2.CLIENT_SECRET, "a client secret");
+    return new TokenExchange(
+        auth,
+        endpoint,
+        () -> {
+          OAuth2ClientCredentialsTokenProvider oauth2 =
+              new OAuth2ClientCredentialsTokenProvider(id, secret, UNUSED_ADDRESS) {
+                @Override
+                protected CloseableHttpClient createHttpClient() {
+                  return endpoint;
+                }
+              };
+          auth.get(OAuth2.SCOPE).ifPresent(oauth2::setScope);
+          oauth2.setClientAuthMethod(
+              auth.get(OAuth2.CLIENT_AUTH_METHOD).name().toLowerCase(Locale.ROOT));
+          return oauth2;
+        });
   }
 
-  static Credentials oauth2(Settings auth, HttpPoster client) {
-    TokenExchange exchange = new TokenExchange(auth, client);
-    String id = BadSetting.require(auth, "clientId", "a client id");
-    String secret = BadSetting.require(auth, "clientSecret", "a client secret");
-    exchange.form.put("grant_type", "client_credentials");
-    auth.text("scope").ifPresent(scope -> exchange.form.put("scope", scope));
-
-    if (auth.get(TransportKeys.OAuth2.CLIENT_AUTH_METHOD)
-        == TransportKeys.ClientAuthMethod.CLIENT_SECRET_BASIC) {
-      exchange.headers.put(
-          "Authorization",
-          Credentials.basic(HttpAddress.encode(id) + ":" + HttpAddress.encode(secret)));
-    } else {
-      exchange.form.put("client_id", id);
-      exchange.form.put("client_secret", secret);
-    }
-    return exchange;
+  private static TokenEndpointTokenProvider configured(
+      TokenEndpointTokenProvider provider, Settings auth) {
+    List<String> fields = auth.get(Token.FIELDS);
+    provider.setTokenFields(
+        fields.isEmpty() ? new String[] {"token", "access_token"} : fields.toArray(new String[0]));
+    provider.setExpiresInField(auth.get(Token.EXPIRES_IN_FIELD));
+    provider.setTokenRefreshBuffer(auth.get(Token.REFRESH_BUFFER));
+    return provider;
   }
 
   @Override
   public String authorization() throws IOException {
-    if (token == null || Instant.now().getEpochSecond() >= renewAtSecond) {
-      token = fetch();
+    if (usedUntil.remainingMillis() == 0) {
+      try {
+        header = Credentials.bearer(provider.getToken());
+      } catch (OpenLineageClientException e) { // its causes quote the answer, and so the token
+        throw endpoint.failure(List.of(provider.getTokenFields()));
+      }
+      usedUntil = Deadline.after(MIN_USE);
     }
-    return Credentials.bearer(token);
+    return header;
   }
 
   @Override
-  public void rejected() {
-    token = null;
-  }
-
-  private String fetch() throws IOException {
-    HttpPoster.Response response =
-        client.post(endpoint, headers, HttpAddress.form(form).getBytes(UTF_8));
-    String answered = "the token endpoint " + HttpAddress.describe(endpoint) + " answered ";
-    if (response.status >= 500 || response.status == 408 || response.status == 429) {
-      throw new IOException(answered + response.status);
+  public void rejected(String rejected) {
+    if (rejected.equals(header)) {
+      provider = configured(providers.get(), auth);
+      usedUntil = Deadline.after(Duration.ZERO);
     }
-    JsonNode answer = parse(response.body.getBytes(UTF_8));
-    for (String name : response.status < 300 ? tokenFields : List.<String>of()) {
-      String fresh = field(answer, name).asText("");
-      if (!fresh.isEmpty()) {
-        long now = Instant.now().getEpochSecond();
-        long stated = field(answer, expiresInField).asLong();
-        long life = stated > 0 ? stated : expiryClaim(fresh) - now;
-        // A token that lives no longer than the buffer still serves half its life.
-        renewAtSecond = now + (life > bufferSeconds ? life - bufferSeconds : life / 2);
-        return fresh;
-      }
-    }
-    throw new Denied(answered + response.status + " without any of " + tokenFields);
-  }
-
-  private long expiryClaim(String jwt) {
-    String[] parts = jwt.split("\\.", -1);
-    try {
-      return parts.length < 2
-          ? 0
-          : field(parse(Base64.getUrlDecoder().decode(parts[1])), "exp").asLong();
-    } catch (IllegalArgumentException opaqueToken) {
-      return 0;
-    }
-  }
-
-  private JsonNode parse(byte[] bytes) {
-    try {
-      return json.readTree(bytes);
-    } catch (IOException e) {
-      return MissingNode.getInstance(); // the exception would quote the token
-    }
-  }
-
-  private static JsonNode field(JsonNode object, String name) {
-    for (Map.Entry<String, JsonNode> field : object.properties()) {
-      if (field.getKey().replace("_", "").equalsIgnoreCase(name.replace("_", ""))) {
-        return field.getValue();
-      }
-    }
-    return MissingNode.getInstance();
   }
 }

@@ -3,10 +3,12 @@ package io.emberline.transports.internal.kafka;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.emberline.settings.internal.Settings;
+import io.emberline.settings.internal.TransportKeys.Kafka;
 import io.emberline.transports.internal.event.Envelope;
 import io.emberline.transports.internal.log.BadSetting;
 import io.emberline.transports.internal.plugins.Plugins;
 import io.emberline.transports.internal.send.SendResult;
+import io.emberline.transports.internal.send.SendResult.Kind;
 import io.emberline.transports.internal.send.Sender;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -19,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Produces events to a topic; one counts as sent only when the broker has acknowledged it. */
 public final class KafkaSender implements Sender {
-  private static final int WIDTH = 200;
+  private static final int BATCH_SIZE = 200;
 
   private final KafkaApi kafka;
   private final String topic;
@@ -27,7 +29,7 @@ public final class KafkaSender implements Sender {
   private final Map<String, Object> config;
   private @Nullable Object producer;
 
-  /** Must be called on the thread that sends, whose context class loader it sets for the client. */
+  /** Sets the context class loader for the client, which threads started later inherit. */
   public KafkaSender(Settings transport) {
     ClassLoader loader = Plugins.classPath();
     Thread.currentThread().setContextClassLoader(loader);
@@ -37,13 +39,19 @@ public final class KafkaSender implements Sender {
       throw new IllegalStateException("this version of kafka-clients is not supported", e);
     }
     topic = topic(transport);
-    fixedKey = transport.text("messageKey").or(() -> transport.text("localServerId")).orElse(null);
+    fixedKey =
+        transport
+            .get(Kafka.MESSAGE_KEY)
+            .or(() -> transport.get(Kafka.LOCAL_SERVER_ID))
+            .orElse(null);
     config = ProducerSettings.of(transport.at("properties"), kafka.configNames());
     try {
       producer = kafka.newProducer(config);
     } catch (RuntimeException e) {
-      // A name that does not resolve is an outage, not a bad setting.
-      if (!BadSetting.explain(e).contains("No resolvable bootstrap")) {
+      // The constructor also resolves names, reads key stores and logs in, which may work later.
+      if (KafkaApi.isA(e, "ConfigException", "IllegalArgumentException", "ClassNotFoundException")
+          && !KafkaApi.isA(e, "LoginException")
+          && !BadSetting.explain(e).contains("No resolvable bootstrap")) {
         throw new BadSetting(transport.name("properties") + " are not accepted: " + explain(e));
       }
     }
@@ -57,8 +65,10 @@ public final class KafkaSender implements Sender {
               + " is 'kafka', but kafka-clients is not on the class path:"
               + " add org.apache.kafka:kafka-clients with --packages or --jars");
     }
-    BadSetting.require(transport, "properties.bootstrap.servers", "host:port of a broker");
     String servers = ProducerSettings.servers(transport.at("properties"));
+    if (servers.isEmpty()) {
+      throw new BadSetting(transport, "properties.bootstrap.servers", "host:port of a broker");
+    }
     return "the Kafka topic " + topic(transport) + " at " + servers;
   }
 
@@ -74,7 +84,7 @@ public final class KafkaSender implements Sender {
 
   private static String topic(Settings transport) {
     String expected = "a topic's name, of letters, digits, '.', '_' and '-'";
-    String topic = BadSetting.require(transport, "topicName", expected);
+    String topic = BadSetting.require(transport, Kafka.TOPIC_NAME, expected);
     if (!topic.matches("[\\w.-]{1,249}")) {
       throw new BadSetting(transport, "topicName", expected);
     }
@@ -82,19 +92,18 @@ public final class KafkaSender implements Sender {
   }
 
   @Override
-  public int width() {
-    return WIDTH;
-  }
-
-  @Override
-  public boolean keepsOrder() {
-    return true;
+  public int batchSize() {
+    return BATCH_SIZE;
   }
 
   @Override
   public List<SendResult> send(List<Envelope> events) throws InterruptedException {
     if (producer == null) {
-      producer = kafka.newProducer(config);
+      try {
+        producer = kafka.newProducer(config);
+      } catch (RuntimeException e) {
+        return List.of(SendResult.of(kind(e), explain(e)));
+      }
     }
     AtomicBoolean broken = new AtomicBoolean();
     List<SendResult> results = new ArrayList<>();
@@ -171,8 +180,12 @@ public final class KafkaSender implements Sender {
     }
     boolean setUp =
         KafkaApi.isA(
-            failure, "AuthenticationException", "AuthorizationException", "InvalidTopicException");
-    return setUp ? Kind.MISCONFIGURED : Kind.UNAVAILABLE;
+            failure,
+            "LoginException",
+            "AuthenticationException",
+            "AuthorizationException",
+            "InvalidTopicException");
+    return setUp ? Kind.DENIED : Kind.UNREACHABLE;
   }
 
   /** The JAAS parser quotes the word at which it stopped, which may be part of a password. */

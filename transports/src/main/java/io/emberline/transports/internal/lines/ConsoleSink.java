@@ -52,7 +52,7 @@ public final class ConsoleSink implements EventSink {
     for (Envelope event : events) {
       Optional<String> lines = asText.flatMap(format -> format.of(event.json()));
       if (lines.isPresent() ? printText(lines.get()) : print(event)) {
-        log.countSent(1);
+        log.counters().countSent();
       } else {
         log.drop(1, destination() + " is closed");
       }
@@ -81,6 +81,13 @@ public final class ConsoleSink implements EventSink {
     PrintStream out = stream.equals("stderr") ? System.err : System.out;
     out.write(lines, 0, lines.length);
     return !out.checkError(); // which also flushes
+  }
+
+  /** Prints to standard output in the form that {@code resend} reads, whatever the settings. */
+  public static void printAsJson(Envelope event) {
+    byte[] line = line(event);
+    System.out.write(line, 0, line.length);
+    System.out.flush();
   }
 
   static byte[] line(Envelope event) {

@@ -1,6 +1,7 @@
 package io.emberline.transports.internal.lines;
 
 import io.emberline.settings.internal.Settings;
+import io.emberline.settings.internal.TransportKeys;
 import io.emberline.transports.internal.event.Envelope;
 import io.emberline.transports.internal.event.EventSink;
 import io.emberline.transports.internal.log.BadSetting;
@@ -21,7 +22,7 @@ public final class FileSink implements EventSink {
 
   public FileSink(Settings transport, EventSink fallback, DeliveryLog log) {
     String expected = "the path of a local file";
-    String location = BadSetting.require(transport, "location", expected);
+    String location = BadSetting.require(transport, TransportKeys.LocalFile.LOCATION, expected);
     if (location.regionMatches(true, 0, "file:", 0, 5)) {
       location = location.substring(5);
     } else if (location.contains("://")) {
@@ -43,7 +44,7 @@ public final class FileSink implements EventSink {
     try (OutputStream out = open()) {
       for (Envelope event : events) {
         out.write(ConsoleSink.line(event));
-        log.countSent(1);
+        log.counters().countSent();
         written++;
       }
     } catch (IOException e) {

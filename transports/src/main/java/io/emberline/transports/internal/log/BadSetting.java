@@ -1,6 +1,8 @@
 package io.emberline.transports.internal.log;
 
+import io.emberline.settings.internal.Key;
 import io.emberline.settings.internal.Settings;
+import java.util.Optional;
 
 /** Says that a destination cannot be set up, in words that are fit for the log. */
 public final class BadSetting extends IllegalArgumentException {
@@ -15,8 +17,8 @@ public final class BadSetting extends IllegalArgumentException {
   }
 
   /** Returns a value that a destination cannot do without. */
-  public static String require(Settings settings, String key, String expected) {
-    return settings.text(key).orElseThrow(() -> new BadSetting(settings, key, expected));
+  public static String require(Settings settings, Key<Optional<String>> key, String expected) {
+    return settings.get(key).orElseThrow(() -> new BadSetting(settings, key.name(), expected));
   }
 
   /** Words a failure and its causes on one line. */

@@ -5,60 +5,46 @@ import io.emberline.transports.internal.event.Counters;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicLong;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Counts what became of events, and is the one way to the log, which it keeps free of secrets. */
-public final class DeliveryLog implements Counters {
+/** Delivery's one way to the log, which it keeps free of secrets and of terminal escapes. */
+public final class DeliveryLog {
   private static final Logger LOG = LoggerFactory.getLogger("io.emberline.transports.Delivery");
   private static final long QUIET_NANOS = TimeUnit.MINUTES.toNanos(1);
 
   private final Settings settings;
-  private final AtomicLong sent = new AtomicLong();
-  private final AtomicLong retried = new AtomicLong();
-  private final AtomicLong spooled = new AtomicLong();
-  private final AtomicLong dropped = new AtomicLong();
+  private final Counters counters = new Counters();
   private final Map<String, Long> lastWarned = new ConcurrentHashMap<>();
 
   public DeliveryLog(Settings settings) {
     this.settings = settings;
   }
 
-  public void countSent(int events) {
-    sent.addAndGet(events);
-  }
-
-  public void countRetried() {
-    retried.incrementAndGet();
-  }
-
-  public void countSpooled() {
-    spooled.incrementAndGet();
+  public Counters counters() {
+    return counters;
   }
 
   /** Counts a loss and warns of it, at most once a minute for each reason. */
   public void drop(int events, String reason) {
-    long total = dropped.addAndGet(events);
-    if (isDue(reason)) {
-      warn("Dropped " + events + " lineage event(s), " + total + " so far: " + reason);
-    }
-  }
-
-  /** Counts an event that its caller gives up with a warning of its own. */
-  public void countDropped() {
-    dropped.incrementAndGet();
+    counters.countDropped(events);
+    warn(
+        reason,
+        "Dropped " + events + " lineage event(s), " + counters.dropped() + " so far: " + reason);
   }
 
   /** Warns at most once a minute for each topic, of which there must be few. */
   public void warn(String topic, String message) {
-    if (isDue(topic)) {
+    long now = System.nanoTime();
+    Long last = lastWarned.get(topic);
+    if (last == null || now - last >= QUIET_NANOS) {
+      lastWarned.put(topic, now);
       warn(message);
     }
   }
 
   public void warn(String message) {
-    LOG.warn("{}", settings.redactor().mask(message));
+    LOG.warn("{}", clean(message));
   }
 
   /** Says why a destination cannot be set up. */
@@ -68,36 +54,11 @@ public final class DeliveryLog implements Counters {
   }
 
   public void inform(String message) {
-    LOG.info("{}", settings.redactor().mask(message));
+    LOG.info("{}", clean(message));
   }
 
-  private boolean isDue(String topic) {
-    long now = System.nanoTime();
-    Long last = lastWarned.get(topic);
-    if (last != null && now - last < QUIET_NANOS) {
-      return false;
-    }
-    lastWarned.put(topic, now);
-    return true;
-  }
-
-  @Override
-  public long sent() {
-    return sent.get();
-  }
-
-  @Override
-  public long retried() {
-    return retried.get();
-  }
-
-  @Override
-  public long spooled() {
-    return spooled.get();
-  }
-
-  @Override
-  public long dropped() {
-    return dropped.get();
+  /** A message may quote a server, a broker or a plug-in, whose text must stay text. */
+  public String clean(String message) {
+    return settings.redactor().mask(message).replaceAll("[\\p{Cc}\\p{Cf}\\p{Zl}\\p{Zp}]", "?");
   }
 }

@@ -7,6 +7,8 @@ import io.emberline.transports.internal.event.Envelope;
 import io.openlineage.client.OpenLineage;
 import io.openlineage.client.OpenLineageClientUtils;
 import java.io.IOException;
+import java.time.Duration;
+import java.time.OffsetDateTime;
 import java.util.List;
 import java.util.Map;
 
@@ -14,9 +16,13 @@ import java.util.Map;
 final class EventModel {
   private final ObjectMapper mapper = OpenLineageClientUtils.newObjectMapper();
 
-  OpenLineage.RunEvent parse(Envelope envelope) throws IOException {
+  OpenLineage.RunEvent parse(Envelope envelope, int millisLater) throws IOException {
     JsonNode tree = mapper.readTree(envelope.json());
     JsonNode typed = tree.deepCopy();
+    if (millisLater > 0) {
+      OffsetDateTime time = OffsetDateTime.parse(tree.path("eventTime").asText());
+      ((ObjectNode) typed).put("eventTime", time.plus(Duration.ofMillis(millisLater)).toString());
+    }
     typed.path("inputs").forEach(input -> remove(input.path("inputFacets"), "icebergScanReport"));
     typed
         .path("outputs")
@@ -51,17 +57,7 @@ final class EventModel {
   /** Takes the run and the root job from the event, as a transformer may have changed them. */
   Envelope serialise(OpenLineage.RunEvent event) throws IOException {
     byte[] json = mapper.writeValueAsBytes(event);
-    JsonNode tree = mapper.readTree(json);
-    JsonNode job = tree.path("job");
-    for (String above : List.of("/run/facets/parent/job", "/run/facets/parent/root/job")) {
-      job = tree.at(above).isObject() ? tree.at(above) : job;
-    }
-    return Envelope.of(
-        event.getRun().getRunId(),
-        tree.path("eventType").asText("OTHER"),
-        job.path("namespace").asText(),
-        job.path("name").asText(),
-        json);
+    return Envelope.read(mapper.readTree(json), json);
   }
 
   private static void remove(JsonNode facets, String name) {

@@ -1,10 +1,12 @@
 package io.emberline.transports.internal.model;
 
 import io.emberline.settings.internal.Settings;
+import io.emberline.settings.internal.TransportKeys;
 import io.emberline.transports.internal.event.Envelope;
 import io.emberline.transports.internal.log.BadSetting;
 import io.emberline.transports.internal.plugins.Plugins;
 import io.emberline.transports.internal.send.SendResult;
+import io.emberline.transports.internal.send.SendResult.Kind;
 import io.emberline.transports.internal.send.Sender;
 import io.openlineage.client.OpenLineage;
 import io.openlineage.client.transports.Transport;
@@ -16,6 +18,14 @@ import java.util.function.Supplier;
 
 /** Sends through a third party's transport; an event counts as sent when {@code emit} returns. */
 public final class PlugInSender implements Sender {
+  /**
+   * OpenLineage's S3 and GCS transports name an object after the event's millisecond, and say this
+   * of a second event in it. Only a later time gets that one stored.
+   */
+  private static final String NAME_IS_TAKEN = ".*File with given name .* already exists.*";
+
+  private static final int MAX_MILLIS_LATER = 1_000;
+
   private final EventModel model = new EventModel();
   private final Transport transport;
 
@@ -27,7 +37,7 @@ public final class PlugInSender implements Sender {
 
   /** Finds the plug-in for the type, or complains with the built-in types and those found. */
   public static Supplier<Sender> find(Settings settings, List<String> builtIn) {
-    String type = settings.text("type").orElse("");
+    String type = settings.get(TransportKeys.TYPE).orElse("");
     List<String> types = new ArrayList<>(builtIn);
     StringBuilder unusable = new StringBuilder();
     for (String className : Plugins.transportBuilders()) {
@@ -46,21 +56,34 @@ public final class PlugInSender implements Sender {
 
   @Override
   public List<SendResult> send(List<Envelope> events) {
-    OpenLineage.RunEvent event;
     try {
-      event = model.parse(events.get(0));
+      return List.of(emit(events.get(0)));
     } catch (IOException e) {
       return List.of(SendResult.of(Kind.REFUSED, "it could not be read as a run event"));
     }
-    return List.of(Plugins.call(transport, () -> emit(event)));
   }
 
-  private SendResult emit(OpenLineage.RunEvent event) {
+  private SendResult emit(Envelope envelope) throws IOException {
+    String failure = "";
+    for (int millisLater = 0; millisLater < MAX_MILLIS_LATER; millisLater++) {
+      OpenLineage.RunEvent event = model.parse(envelope, millisLater);
+      failure = Plugins.call(transport, () -> failureOf(event));
+      if (failure.isEmpty()) {
+        return SendResult.ACCEPTED;
+      }
+      if (!failure.matches(NAME_IS_TAKEN)) {
+        break;
+      }
+    }
+    return SendResult.of(Kind.SUSPECT, failure);
+  }
+
+  private String failureOf(OpenLineage.RunEvent event) {
     try {
       transport.emit(event);
-      return SendResult.ACCEPTED;
+      return "";
     } catch (Throwable e) { // code in Scala throws checked exceptions too
-      return SendResult.of(Kind.SUSPECT, BadSetting.explain(e));
+      return BadSetting.explain(e);
     }
   }
 

@@ -1,6 +1,7 @@
 package io.emberline.transports.internal.model;
 
 import io.emberline.settings.internal.Settings;
+import io.emberline.settings.internal.TransportKeys;
 import io.emberline.transports.internal.event.Deadline;
 import io.emberline.transports.internal.event.Envelope;
 import io.emberline.transports.internal.event.EventSink;
@@ -33,7 +34,7 @@ public final class TransformingSink implements EventSink {
 
   private static EventTransformer transformer(Settings transport) {
     String expected = "the name of an EventTransformer class";
-    String className = BadSetting.require(transport, "transformerClass", expected);
+    String className = BadSetting.require(transport, TransportKeys.Transform.CLASS, expected);
     EventTransformer transformer;
     try {
       transformer = Plugins.instantiate(className, EventTransformer.class);
@@ -43,7 +44,8 @@ public final class TransformingSink implements EventSink {
     return Plugins.call(
         transformer,
         () -> {
-          transformer.initialize(new LinkedHashMap<>(transport.map("transformerProperties")));
+          transformer.initialize(
+              new LinkedHashMap<>(transport.get(TransportKeys.Transform.PROPERTIES)));
           return transformer;
         });
   }
@@ -53,7 +55,7 @@ public final class TransformingSink implements EventSink {
     List<Envelope> transformed = new ArrayList<>();
     for (Envelope envelope : events) {
       try {
-        OpenLineage.RunEvent event = model.parse(envelope);
+        OpenLineage.RunEvent event = model.parse(envelope, 0);
         OpenLineage.RunEvent result = Plugins.call(transformer, () -> transformer.transform(event));
         if (result != null) {
           transformed.add(model.serialise(result));
@@ -67,6 +69,11 @@ public final class TransformingSink implements EventSink {
       }
     }
     next.write(transformed);
+  }
+
+  @Override
+  public boolean hurry() {
+    return next.hurry();
   }
 
   @Override

@@ -9,66 +9,80 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** One destination's queue, and the thread that opens its sink and feeds it. */
-public final class DestinationWorker {
+public final class DestinationWorker implements EventSink {
   /** The most memory that the events waiting for one destination may take. */
   public static final long MEMORY_BYTES = 32L << 20;
-
-  /** The least time to put on disk what could not be sent, however near the deadline is. */
-  private static final Duration GRACE = Duration.ofSeconds(1);
 
   private final String destination;
   private final DeliveryLog log;
   private final EventQueue queue = new EventQueue(MEMORY_BYTES);
-  private final AtomicInteger beingWritten = new AtomicInteger();
+
+  /** Events that are in the queue or are being written. */
+  private final AtomicInteger unwritten = new AtomicInteger();
+
   private final Thread thread;
+  private volatile @Nullable EventSink sink;
   private volatile Deadline deadline = Deadline.after(Duration.ZERO);
 
   private DestinationWorker(String destination, Supplier<EventSink> opener, DeliveryLog log) {
     this.destination = destination;
     this.log = log;
-    this.thread = Daemons.create("outlet", () -> run(opener));
+    this.thread = Daemons.create("destination", () -> run(opener));
   }
 
-  public static DestinationWorker start(
-      String destination, Supplier<EventSink> opener, DeliveryLog log) {
-    DestinationWorker outlet = new DestinationWorker(destination, opener, log);
-    outlet.thread.start();
-    return outlet;
+  public static EventSink start(String destination, Supplier<EventSink> opener, DeliveryLog log) {
+    DestinationWorker worker = new DestinationWorker(destination, opener, log);
+    worker.thread.start();
+    return worker;
   }
 
-  /** Lets all outlets finish side by side, and waits for them until the deadline. */
-  public static void closeAll(List<DestinationWorker> outlets, Deadline deadline) {
-    Deadline written = deadline.atLeast(GRACE);
-    for (DestinationWorker outlet : outlets) {
-      outlet.deadline = deadline;
-      outlet.queue.close();
-    }
-    for (DestinationWorker outlet : outlets) {
-      written.join(outlet.thread);
-      int stuck = outlet.queue.clear() + outlet.beingWritten.getAndSet(0);
-      if (stuck > 0) {
-        outlet.log.drop(stuck, outlet.destination + " was still blocked at exit");
+  /** Enqueues events without waiting. Any thread may call it. */
+  @Override
+  public void write(List<Envelope> events) {
+    for (Envelope event : events) {
+      unwritten.incrementAndGet();
+      int lost = queue.add(event);
+      if (lost > 0) {
+        unwritten.addAndGet(-lost);
+        log.drop(lost, "the queue for " + destination + " is full or closed");
       }
     }
   }
 
-  /** Enqueues an event without waiting. */
-  public void offer(Envelope event) {
-    int lost = queue.add(event);
-    if (lost > 0) {
-      log.drop(lost, "the queue for " + destination + " is full or closed");
+  @Override
+  public boolean hurry() {
+    EventSink opened = sink;
+    return unwritten.get() == 0 && opened != null && opened.hurry();
+  }
+
+  @Override
+  public void beginClosing(Deadline by) {
+    deadline = by;
+    queue.close();
+  }
+
+  @Override
+  public void close(Deadline by) {
+    beginClosing(by);
+    by.join(thread);
+    queue.clear();
+    int stuck = unwritten.getAndSet(0);
+    if (stuck > 0) {
+      log.drop(stuck, destination + " was still blocked at exit");
     }
   }
 
   private void run(Supplier<EventSink> opener) {
     try {
-      EventSink sink = opener.get();
+      EventSink opened = opener.get();
+      sink = opened;
       for (List<Envelope> batch = next(); !batch.isEmpty(); batch = next()) {
-        write(sink, batch);
+        pass(batch, opened);
       }
-      sink.close(deadline);
+      opened.close(deadline);
     } catch (Throwable e) { // Spark may answer an uncaught exception by ending the JVM
       log.warn("Delivery to " + destination + " has stopped: " + BadSetting.explain(e));
     }
@@ -84,14 +98,13 @@ public final class DestinationWorker {
     }
   }
 
-  private void write(EventSink sink, List<Envelope> batch) {
-    beingWritten.set(batch.size());
+  private void pass(List<Envelope> batch, EventSink opened) {
     try {
-      sink.write(batch);
+      opened.write(batch);
     } catch (Throwable e) {
       log.drop(batch.size(), destination + " failed with " + e.getClass().getName());
     } finally {
-      beingWritten.set(0);
+      unwritten.addAndGet(-batch.size());
     }
   }
 }

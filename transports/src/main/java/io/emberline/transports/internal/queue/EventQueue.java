@@ -63,13 +63,10 @@ final class EventQueue {
     notifyAll();
   }
 
-  /** Empties the queue and returns how many events it held. */
-  synchronized int clear() {
-    int held = events.size();
+  synchronized void clear() {
     events.clear();
     bytes = 0;
     running = 0;
-    return held;
   }
 
   private void account(Envelope event, long sign) {

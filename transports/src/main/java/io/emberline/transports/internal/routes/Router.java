@@ -1,109 +1,103 @@
 package io.emberline.transports.internal.routes;
 
 import io.emberline.settings.internal.Settings;
-import io.emberline.transports.internal.event.EventSink;
+import io.emberline.settings.internal.TransportKeys;
 import io.emberline.transports.internal.http.HttpSender;
 import io.emberline.transports.internal.kafka.KafkaSender;
-import io.emberline.transports.internal.lines.ConsoleSink;
 import io.emberline.transports.internal.lines.FileSink;
 import io.emberline.transports.internal.log.BadSetting;
 import io.emberline.transports.internal.log.DeliveryLog;
 import io.emberline.transports.internal.model.PlugInSender;
+import io.emberline.transports.internal.model.TransformingSink;
 import io.emberline.transports.internal.send.Sender;
-import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 
-/** Turns the {@code transport} settings into routes; a subclass decides who waits for whom. */
-abstract class Router {
+/** Turns the {@code transport} settings into one route, which may lead to several destinations. */
+public final class Router {
   private static final List<String> TYPES =
       List.of("console", "file", "http", "kafka", "composite", "transform");
 
-  final Settings settings;
-  final DeliveryLog log;
-  final ConsoleSink console;
-  final Route toConsole;
+  private final Custody custody;
+  private final DeliveryLog log;
+  private final boolean transforms;
 
-  Router(Settings settings, DeliveryLog log) {
-    this.settings = settings;
+  private Router(Custody custody, DeliveryLog log, boolean transforms) {
+    this.custody = custody;
     this.log = log;
-    ConsoleSink sink = new ConsoleSink(settings, log);
-    this.console = sink;
-    this.toConsole = new Route(sink.destination(), () -> sink);
+    this.transforms = transforms;
   }
 
-  /** Returns the sink in front of a destination that acknowledges events. */
-  abstract EventSink remote(String destination, String identity, Supplier<Sender> opener);
+  public static Route route(
+      Settings settings, Custody custody, DeliveryLog log, boolean transforms) {
+    Router router = new Router(custody, log, transforms);
+    Settings transport = settings.at("transport");
+    return router.joined(
+        transport.names().isEmpty() ? List.of(custody.console()) : router.routes(transport));
+  }
 
-  /** Returns the sink that applies a block's transformer and feeds the routes behind it. */
-  abstract EventSink transforming(Settings transport, List<Route> routes);
-
-  /** Returns the sink for the events that a file cannot take. */
-  abstract EventSink unwritable();
-
-  /** Returns what stands in for a transport with bad settings, or throws. */
-  abstract Route unusable(Throwable problem);
+  private Route joined(List<Route> routes) {
+    return new Route(
+        routes.stream().map(Route::destination).collect(Collectors.joining(" and ")),
+        () -> new FanOut(routes.stream().map(custody::open).collect(Collectors.toList())));
+  }
 
   /** Returns a route for each destination; composites are flattened. */
-  public List<Route> routes() {
-    Settings transport = settings.at("transport");
-    return transport.names().isEmpty() ? List.of(toConsole) : routes(transport);
-  }
-
   private List<Route> routes(Settings transport) {
     try {
-      String type = transport.text("type").orElse("").toLowerCase(Locale.ROOT);
-      return type.equals("composite") ? members(transport) : List.of(route(type, transport));
+      String type = transport.get(TransportKeys.TYPE).orElse("").toLowerCase(Locale.ROOT);
+      return type.equals("composite") ? members(transport) : List.of(single(type, transport));
     } catch (RuntimeException | LinkageError e) {
-      return List.of(unusable(e));
+      return List.of(custody.insteadOf(e));
     }
   }
 
   private List<Route> members(Settings composite) {
-    Settings members = composite.at("transports");
-    if (members.names().isEmpty()) {
+    Collection<Settings> members = composite.get(TransportKeys.Composite.MEMBERS).values();
+    if (members.isEmpty()) {
       throw new BadSetting(composite, "transports", "transports.<name>.type for each member");
     }
-    List<Route> routes = new ArrayList<>();
-    for (String name : members.names()) {
-      for (Route route : routes(members.at(name))) {
-        if (!routes.contains(route)) { // the console prints an event once
-          routes.add(route);
-        }
-      }
-    }
-    return routes;
+    // Distinct, so that the console prints an event once.
+    return members.stream()
+        .flatMap(member -> routes(member).stream())
+        .distinct()
+        .collect(Collectors.toList());
   }
 
-  private Route route(String type, Settings transport) {
+  private Route single(String type, Settings transport) {
     switch (type) {
       case "console":
-        return toConsole;
+        return custody.console();
       case "file":
-        FileSink file = new FileSink(transport, unwritable(), log);
+        FileSink file = new FileSink(transport, custody::unwritten, log);
         return new Route(file.destination(), () -> file);
       case "http":
-        return remoteRoute(
+        return remote(
             HttpSender.destination(transport),
             HttpSender.identity(transport),
             () -> new HttpSender(transport));
       case "kafka":
-        return remoteRoute(
+        return remote(
             KafkaSender.destination(transport),
             KafkaSender.identity(transport),
             () -> new KafkaSender(transport));
       case "transform":
-        List<Route> behind = routes(transport.at("transport"));
-        return new Route(
-            Route.describe(behind) + ", transformed", () -> transforming(transport, behind));
+        Route behind = joined(routes(transport.get(TransportKeys.Transform.TRANSPORT)));
+        return !transforms
+            ? behind
+            : new Route(
+                behind.destination() + ", transformed",
+                () -> new TransformingSink(transport, behind::open, custody::untransformed, log));
       default:
         Supplier<Sender> plugIn = PlugInSender.find(transport, TYPES);
-        return remoteRoute("the '" + type + "' transport", List.of(transport.canonical()), plugIn);
+        return remote("the '" + type + "' transport", List.of(transport.canonical()), plugIn);
     }
   }
 
-  private Route remoteRoute(String destination, List<Object> identity, Supplier<Sender> opener) {
-    return new Route(destination, () -> remote(destination, identity.toString(), opener));
+  private Route remote(String name, List<Object> identity, Supplier<Sender> opener) {
+    return new Route(name, () -> custody.acknowledged(new Remote(name, identity, opener)));
   }
 }

@@ -4,17 +4,30 @@ import java.time.Duration;
 
 /** What a destination made of one attempt to send one event. */
 public final class SendResult {
-  /** Whose fault a failure is, which decides what happens next. */
+  /** Whose fault a failure may be, which decides what happens next. */
   public enum Kind {
     ACCEPTED,
-    /** The destination cannot take any event for now. */
+    /** The event never got there, so it is not to blame. */
+    UNREACHABLE,
+    /** The login or the certificate failed before any event was sent. */
+    DENIED,
+    /** The destination is busy, broken or silent, perhaps for this event alone. */
     UNAVAILABLE,
-    /** The address or the credentials are wrong. */
+    /** The address or the credentials are wrong, perhaps for this event alone. */
     MISCONFIGURED,
-    /** The fault may lie with the destination or with this event. */
+    /** The destination failed on the event. If it takes others, this one is set aside. */
     SUSPECT,
     /** The fault lies with this event. */
-    REFUSED
+    REFUSED;
+
+    /** Says whether only a person can mend it. */
+    boolean isSetUp() {
+      return this == DENIED || this == MISCONFIGURED;
+    }
+
+    boolean affectsEveryEvent() {
+      return this == UNREACHABLE || this == DENIED;
+    }
   }
 
   public static final SendResult ACCEPTED = of(Kind.ACCEPTED, "");

@@ -3,6 +3,7 @@ package io.emberline.transports.internal.spool;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
+import io.emberline.settings.internal.Keys;
 import io.emberline.settings.internal.Settings;
 import io.emberline.transports.internal.event.Envelope;
 import io.emberline.transports.internal.log.DeliveryLog;
@@ -17,9 +18,8 @@ import java.nio.file.attribute.UserPrincipal;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Predicate;
@@ -53,7 +53,7 @@ public final class Spool {
   /** Returns the directory that the settings name, or the user's own temporary one. */
   public static File directory(Settings settings) {
     return settings
-        .text("emberline.spool.dir")
+        .get(Keys.SPOOL_DIR)
         .map(dir -> dir.replaceFirst("(?i)^file:", ""))
         .filter(dir -> isLocal(dir, settings))
         .map(dir -> dir.startsWith("~/") ? System.getProperty("user.home") + dir.substring(1) : dir)
@@ -66,7 +66,7 @@ public final class Spool {
     if (!isLocal) {
       new DeliveryLog(settings)
           .warn(
-              settings.complaint("emberline.spool.dir", "a local folder")
+              settings.complaint(Keys.SPOOL_DIR.name(), "a local folder")
                   + "; using "
                   + defaultDirectory());
     }
@@ -75,6 +75,11 @@ public final class Spool {
 
   private static File defaultDirectory() {
     return new File(System.getProperty("java.io.tmpdir"), "emberline-spool-" + USER);
+  }
+
+  /** Says whether a file or folder has a name that a spool gives to its parts. */
+  public static boolean isPart(Path path) {
+    return String.valueOf(path.getFileName()).matches("lock-\\w*|v\\d+-\\p{XDigit}{16}-\\w+");
   }
 
   /** Digests an address and its credentials into a name that gives neither away. */
@@ -116,19 +121,14 @@ public final class Spool {
    * in use to {@code busy}.
    */
   public List<SpoolFolder> adopt(Predicate<String> destinations, Runnable busy) throws IOException {
-    Map<Long, Path> byAge = new TreeMap<>();
-    for (Path path : list(destinations, false)) {
-      byAge.put(Long.valueOf(part(path, 2)), path);
-    }
     List<SpoolFolder> adopted = new ArrayList<>();
     try {
-      for (Map.Entry<Long, Path> folder : byAge.entrySet()) {
-        Path path = folder.getValue();
-        FolderLock lock = FolderLock.tryAcquire(lockFile(root()), folder.getKey());
-        if (lock == null) {
+      for (SpoolFolder folder : unclaimed(destinations)) {
+        SpoolFolder claimed = claim(folder);
+        if (claimed == null) {
           busy.run();
         } else {
-          adopted.add(new SpoolFolder(path, part(path, 1), lock));
+          adopted.add(claimed);
         }
       }
     } catch (IOException e) {
@@ -138,13 +138,36 @@ public final class Spool {
     return adopted;
   }
 
+  /** Returns the folders of waiting events, oldest first, without claiming them. */
+  List<SpoolFolder> unclaimed(Predicate<String> destinations) throws IOException {
+    List<SpoolFolder> folders = list(destinations, false);
+    folders.sort(Comparator.comparingLong(folder -> Long.parseLong(part(folder.path, 2))));
+    return folders;
+  }
+
+  private @Nullable SpoolFolder claim(SpoolFolder folder) throws IOException {
+    FolderLock lock = FolderLock.tryAcquire(lockFile(root()), Long.parseLong(part(folder.path, 2)));
+    return lock == null ? null : new SpoolFolder(folder.path, folder.destination, lock);
+  }
+
+  /** Removes a folder unless it is in use, and returns how many events went with it. */
+  int remove(SpoolFolder folder) throws IOException {
+    SpoolFolder claimed = folder.isSetAside() ? folder : claim(folder);
+    if (claimed == null) {
+      return 0;
+    }
+    try {
+      List<SpooledEvent> events = claimed.events();
+      events.forEach(SpooledEvent::delete);
+      return events.size();
+    } finally {
+      claimed.release();
+    }
+  }
+
   /** Returns the folders of events that were set aside, which nobody claims. */
   public List<SpoolFolder> setAside(Predicate<String> destinations) throws IOException {
-    List<SpoolFolder> folders = new ArrayList<>();
-    for (Path path : list(destinations, true)) {
-      folders.add(new SpoolFolder(path, part(path, 1), null));
-    }
-    return folders;
+    return list(destinations, true);
   }
 
   /** Copies an event of a folder to those set aside for the same destination. */
@@ -161,7 +184,7 @@ public final class Spool {
     return spooled;
   }
 
-  /** Writes a spooled's record, and leaves no part of it behind on failure. */
+  /** Writes an event's record, and leaves no part of it behind on failure. */
   void store(SpooledEvent spooled, byte[] record, SpoolFolder folder) throws IOException {
     Path file = spooled.fileIn(folder);
     try {
@@ -189,13 +212,14 @@ public final class Spool {
     return false;
   }
 
-  private List<Path> list(Predicate<String> destinations, boolean setAside) throws IOException {
-    List<Path> found = new ArrayList<>();
+  private List<SpoolFolder> list(Predicate<String> destinations, boolean setAside)
+      throws IOException {
+    List<SpoolFolder> found = new ArrayList<>();
     for (Path path : folders()) {
       if (destinations.test(part(path, 1))
           && part(path, 2).equals("refused") == setAside
           && isOwn(path)) {
-        found.add(path);
+        found.add(new SpoolFolder(path, part(path, 1), null));
       }
     }
     return found;

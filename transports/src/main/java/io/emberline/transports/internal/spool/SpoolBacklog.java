@@ -1,5 +1,6 @@
 package io.emberline.transports.internal.spool;
 
+import io.emberline.transports.internal.event.Deadline;
 import io.emberline.transports.internal.event.Envelope;
 import io.emberline.transports.internal.log.DeliveryLog;
 import io.emberline.transports.internal.queue.DestinationWorker;
@@ -10,11 +11,14 @@ import java.util.Collection;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Function;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
 import java.util.function.ToLongFunction;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** One destination's undelivered events: on disk where possible, else in memory, and bounded. */
@@ -23,57 +27,78 @@ public final class SpoolBacklog implements Backlog {
   private static final int MAX_EVENTS = 200_000;
 
   private final Spool spool;
+  private final String name;
   private final String destination;
   private final long maxBytes;
   private final DeliveryLog log;
-  private final DeadLetters refusals;
-  private final Deque<SpooledEvent> events = new ArrayDeque<>();
+  private final DeadLetters deadLetters;
+  private final Deque<SpooledEvent> adoptedEvents = new ArrayDeque<>();
+  private final Deque<SpooledEvent> ownEvents = new ArrayDeque<>();
   private final Map<SpoolFolder, Integer> adopted = new HashMap<>();
-  private List<SpooledEvent> chosen = List.of();
   private @Nullable SpoolFolder own;
+  private @Nullable Consumer<Envelope> printer;
   private long sequence;
   private long diskBytes;
   private long memoryBytes;
-  private boolean closed;
+  private boolean adopts = true;
+  private boolean isCleaned;
 
   /** The identity is the destination's address and credentials; only its digest is kept. */
-  public SpoolBacklog(Spool spool, String identity, long maxBytes, DeliveryLog log) {
+  public SpoolBacklog(Spool spool, String name, String identity, long maxBytes, DeliveryLog log) {
     this.spool = spool;
+    this.name = name;
     this.destination = Spool.fingerprint(identity);
     this.maxBytes = maxBytes;
     this.log = log;
-    this.refusals = new DeadLetters(spool, destination, maxBytes / 4, log);
+    this.deadLetters = new DeadLetters(spool, destination, maxBytes / 4, log);
   }
 
+  /** Has the events that are left at exit printed too, for a spool that will not survive. */
+  public synchronized void printLeftovers(Consumer<Envelope> print) {
+    printer = print;
+  }
+
+  /** Leaves the events of other applications alone, because they would not reach their server. */
+  public synchronized void stopAdopting() {
+    adopts = false;
+  }
+
+  @Override
   public synchronized void add(Envelope event) {
     byte[] record = SpoolRecord.encode(event);
     SpooledEvent spooled = SpooledEvent.inMemory(++sequence, event, record.length);
     store(spooled, record);
-    events.add(spooled);
+    ownEvents.add(spooled);
     account(spooled, 1);
     enforceLimits();
   }
 
-  /** Takes over what ended applications left for this destination, and returns how many events. */
-  public synchronized int adopt() {
-    if (closed) {
-      return 0;
+  @Override
+  public synchronized void adopt() {
+    if (!adopts) {
+      return;
     }
-    List<SpooledEvent> found = new ArrayList<>();
+    int before = adoptedEvents.size();
     try {
-      refusals.measure();
+      if (!isCleaned) {
+        isCleaned = true;
+        new SpoolCleaner(spool, log).clean(destination, Spool.fingerprint(name), maxBytes);
+      }
+      deadLetters.measure();
       for (SpoolFolder folder : spool.adopt(destination::equals, () -> {})) {
-        found.addAll(contents(folder));
+        for (SpooledEvent spooled : contents(folder)) {
+          adoptedEvents.add(spooled);
+          account(spooled, 1);
+        }
       }
     } catch (IOException e) {
       warnUnusable(e);
     }
-    for (int i = found.size() - 1; i >= 0; i--) {
-      events.addFirst(found.get(i));
-      account(found.get(i), 1);
+    int found = adoptedEvents.size() - before;
+    if (found > 0) {
+      log.inform("Sending " + found + " lineage event(s) left in the spool " + spool);
+      enforceLimits();
     }
-    enforceLimits();
-    return found.size();
   }
 
   private List<SpooledEvent> contents(SpoolFolder folder) {
@@ -91,36 +116,31 @@ public final class SpoolBacklog implements Backlog {
     return contents;
   }
 
-  public synchronized boolean isEmpty() {
-    return events.isEmpty();
-  }
-
   @Override
   public synchronized List<SpooledEvent> choose(
-      Function<Collection<SpooledEvent>, List<SpooledEvent>> chooser) {
-    chosen = chooser.apply(events);
-    return chosen;
+      BiFunction<Collection<SpooledEvent>, Collection<SpooledEvent>, List<SpooledEvent>> chooser) {
+    return chooser.apply(adoptedEvents, ownEvents);
   }
 
   @Override
   public synchronized boolean remove(SpooledEvent spooled) {
-    boolean pending = events.remove(spooled);
-    if (pending) {
+    boolean wasWaiting = (spooled.isAdopted() ? adoptedEvents : ownEvents).remove(spooled);
+    if (wasWaiting) {
       discard(spooled);
     }
-    return pending;
+    return wasWaiting;
   }
 
   @Override
   public synchronized String setAside(Envelope event) {
-    return refusals.add(event);
+    return deadLetters.add(event);
   }
 
-  /** Gives up the folders and returns how many events stay in them. */
-  public synchronized int close() {
-    closed = true;
+  @Override
+  public synchronized void close(String reason, Deadline deadline) {
+    adopts = false;
     int lost = 0;
-    for (SpooledEvent spooled : events) {
+    for (SpooledEvent spooled : ownEvents) {
       if (spooled.folder() == null && !storeAgain(spooled)) {
         lost++;
       }
@@ -128,15 +148,47 @@ public final class SpoolBacklog implements Backlog {
     if (lost > 0) {
       log.drop(lost, "they were neither delivered nor could they be written to " + spool);
     }
-    int left = events.size() - lost;
-    events.clear();
-    adopted.keySet().forEach(SpoolFolder::release);
-    adopted.clear();
+    int left = adoptedEvents.size() + ownEvents.size() - lost;
+    if (left > 0) {
+      String what = left + " lineage event(s) were not delivered to " + name + " (" + reason + ")";
+      log.warn(what + ". They stay in the spool " + spool + whatNext(deadline));
+    }
     if (own != null) {
-      own.release();
+      adopted.put(own, 0);
       own = null;
     }
-    return left;
+    for (SpoolFolder folder : adopted.keySet()) {
+      if (left > 0) {
+        folder.markAsFor(Spool.fingerprint(name));
+      }
+      folder.release();
+    }
+    adopted.clear();
+    adoptedEvents.clear();
+    ownEvents.clear();
+  }
+
+  private String whatNext(Deadline deadline) {
+    if (printer == null) {
+      return " for the next application with this destination, or for 'resend'";
+    }
+    int printed = 0;
+    for (Iterator<SpooledEvent> all = ownEvents.iterator();
+        all.hasNext() && deadline.remainingMillis() > 0; ) {
+      try {
+        Envelope event = all.next().load();
+        if (event != null) {
+          printer.accept(event);
+          printed++;
+        }
+      } catch (IOException e) {
+        // The count shows that it is missing.
+      }
+    }
+    return ", which may go with this container. So "
+        + printed
+        + " of them are printed to standard output, from where 'resend' can send them."
+        + " Set spark.emberline.spool.dir to a folder that lasts";
   }
 
   private boolean storeAgain(SpooledEvent spooled) {
@@ -154,7 +206,7 @@ public final class SpoolBacklog implements Backlog {
         own = spool.create(destination);
       }
       spool.store(spooled, record, own);
-      log.countSpooled();
+      log.counters().countSpooled();
       return true;
     } catch (IOException e) {
       warnUnusable(e);
@@ -172,26 +224,36 @@ public final class SpoolBacklog implements Backlog {
   }
 
   private void enforceLimits() {
-    long onDisk = maxBytes - refusals.bytes();
+    long onDisk = maxBytes - deadLetters.bytes();
     evict(SpooledEvent::diskBytes, diskBytes, onDisk, "has reached spark.emberline.spool.maxSize");
     evict(
         SpooledEvent::memoryBytes,
         memoryBytes,
         DestinationWorker.MEMORY_BYTES,
         "is unusable and memory is full");
-    evict(spooled -> 1, events.size(), MAX_EVENTS, "holds as many events as it can");
+    evict(
+        spooled -> 1,
+        adoptedEvents.size() + ownEvents.size(),
+        MAX_EVENTS,
+        "holds as many events as it can");
   }
 
   private void evict(ToLongFunction<SpooledEvent> weight, long total, long limit, String reason) {
-    if (total <= limit || events.isEmpty()) {
+    if (total <= limit) {
       return;
     }
-    Set<SpooledEvent> spared = new HashSet<>(chosen);
-    spared.add(events.getLast());
+    List<SpooledEvent> events = new ArrayList<>(adoptedEvents);
+    events.addAll(ownEvents);
+    Set<SpooledEvent> spared =
+        events.stream()
+            .filter(SpooledEvent::isSending)
+            .collect(Collectors.toCollection(HashSet::new));
+    spared.addAll(events.subList(Math.max(0, events.size() - 1), events.size()));
     // A tenth more than needed, so that the search is rare.
     Set<SpooledEvent> victims = Eviction.choose(events, spared, weight, total - limit + limit / 10);
     if (!victims.isEmpty()) {
-      events.removeIf(victims::contains);
+      adoptedEvents.removeIf(victims::contains);
+      ownEvents.removeIf(victims::contains);
       victims.forEach(this::discard);
       log.drop(victims.size(), "the spool " + spool + " " + reason + ", so the oldest runs go");
     }

@@ -12,6 +12,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A folder of records: one application's events for one destination, or those set aside. */
 public final class SpoolFolder {
+  private static final String ADDRESS = "address-";
+
   final Path path;
   final String destination;
   private final @Nullable FolderLock lock;
@@ -40,11 +42,28 @@ public final class SpoolFolder {
   }
 
   public boolean isSetAside() {
-    return lock == null;
+    return path.toString().endsWith("-refused");
   }
 
-  /** Removes the folder if it is empty, and else leaves it for another to adopt. */
+  /** Says whether the events were left for an address, whatever the credentials were. */
+  boolean isFor(String address) {
+    return Files.exists(path.resolve(ADDRESS + address));
+  }
+
+  void markAsFor(String address) {
+    try {
+      OwnerOnly.write(path.resolve(ADDRESS + address), new byte[0]);
+    } catch (IOException e) {
+      // The folder is then cleaned away by its age alone.
+    }
+  }
+
+  /** Removes the folder if it holds no event, and else leaves it for another to adopt. */
   public void release() {
+    String[] left = path.toFile().list();
+    if (left != null && left.length == 1 && left[0].startsWith(ADDRESS)) {
+      path.resolve(left[0]).toFile().delete();
+    }
     path.toFile().delete();
     if (lock != null) {
       lock.release();

@@ -27,9 +27,13 @@ public final class SpooledEvent {
   private final int length;
   private volatile @Nullable SpoolFolder folder;
   private volatile @Nullable Envelope inMemory;
+  private final boolean isAdopted;
+  private volatile boolean isSending;
+  private @Nullable TouchedDatasets datasets;
   private int failedReads;
 
-  private SpooledEvent(long sequence, UUID runId, String type, int length) {
+  private SpooledEvent(long sequence, UUID runId, String type, int length, boolean isAdopted) {
+    this.isAdopted = isAdopted;
     this.sequence = sequence;
     this.runHigh = runId.getMostSignificantBits();
     this.runLow = runId.getLeastSignificantBits();
@@ -40,7 +44,8 @@ public final class SpooledEvent {
   static SpooledEvent inMemory(long sequence, Envelope event, int length) {
     boolean known = FILE_NAME.matcher(fileName(0, event.runId(), event.eventType())).matches();
     SpooledEvent spooled =
-        new SpooledEvent(sequence, event.runId(), known ? event.eventType() : "OTHER", length);
+        new SpooledEvent(
+            sequence, event.runId(), known ? event.eventType() : "OTHER", length, false);
     spooled.inMemory = event;
     return spooled;
   }
@@ -54,13 +59,38 @@ public final class SpooledEvent {
     int length = (int) Math.min(file.toFile().length(), Integer.MAX_VALUE);
     SpooledEvent spooled =
         new SpooledEvent(
-            Long.parseLong(name.group(1)), UUID.fromString(name.group(2)), name.group(3), length);
+            Long.parseLong(name.group(1)),
+            UUID.fromString(name.group(2)),
+            name.group(3),
+            length,
+            true);
     spooled.folder = folder;
     return spooled;
   }
 
   public UUID runId() {
     return new UUID(runHigh, runLow);
+  }
+
+  /** Says whether another application left it. */
+  public boolean isAdopted() {
+    return isAdopted;
+  }
+
+  public void markSending(boolean sending) {
+    isSending = sending;
+  }
+
+  boolean isSending() {
+    return isSending;
+  }
+
+  /** Reads the event the first time that it is asked. */
+  public TouchedDatasets datasets() {
+    if (datasets == null) {
+      datasets = TouchedDatasets.of(this);
+    }
+    return datasets;
   }
 
   /** Returns the event, or null if its record is gone or damaged for good. */

@@ -8,16 +8,20 @@ import static io.emberline.transports.testing.Samples.text;
 import static io.emberline.transports.testing.Samples.texts;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.emberline.transports.internal.event.Deadline;
 import io.emberline.transports.internal.event.Envelope;
 import io.emberline.transports.internal.log.DeliveryLog;
+import io.emberline.transports.internal.send.SendResult.Kind;
 import io.emberline.transports.internal.spool.Spool;
 import io.emberline.transports.internal.spool.SpoolBacklog;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -68,11 +72,14 @@ class RetryingSenderTest {
 
   private final class Driver implements Sender {
     final SpoolBacklog backlog;
-    final RetryingSender retrying = new RetryingSender("server", this, log, () -> now, random);
+    final RetryingSender retrying;
     final List<Integer> openRuns = new ArrayList<>();
+    int sending;
 
     Driver(long maxBytes) {
-      backlog = new SpoolBacklog(new Spool(dir.toFile(), this::write), "server", maxBytes, log);
+      backlog =
+          new SpoolBacklog(new Spool(dir.toFile(), this::write), "server", "server", maxBytes, log);
+      retrying = new RetryingSender("server", this, backlog, log, 2_000, () -> now, random);
       backlog.adopt();
     }
 
@@ -94,27 +101,47 @@ class RetryingSenderTest {
           : event(openRuns.remove(index), "COMPLETE", "e" + serial);
     }
 
+    int waiting() {
+      int[] count = {0};
+      backlog.choose(
+          (adopted, own) -> {
+            count[0] = adopted.size() + own.size();
+            return List.of();
+          });
+      return count[0];
+    }
+
+    int exit() {
+      int left = waiting();
+      long dropped = log.counters().dropped();
+      backlog.close("closed", Deadline.after(Duration.ZERO));
+      return left - (int) (log.counters().dropped() - dropped);
+    }
+
     void steps(int count) throws InterruptedException {
-      for (int i = 0; i < count && !backlog.isEmpty(); i++) {
-        long wait = retrying.step(backlog);
+      for (int i = 0; i < count && waiting() > 0; i++) {
+        long wait = retrying.step(0, false, () -> {});
+        assertThat(wait)
+            .as("events wait, and nothing is planned")
+            .isNotEqualTo(RetryingSender.IDLE);
         now += wait;
       }
     }
 
     @Override
-    public List<SendResult> send(List<Envelope> events) {
+    public List<SendResult> send(List<Envelope> events) throws InterruptedException {
+      // Another lane may start and finish while this request is under way, which may be slow.
+      if (++sending < lanes() && random.nextBoolean()) {
+        now += random.nextInt(10) == 0 ? 3_000 : 0;
+        retrying.step(0, false, () -> {});
+      }
+      sending--;
       List<SendResult> results = new ArrayList<>();
       for (Envelope event : events) {
         Kind kind = server.apply(event);
         boolean answerLost = kind == Kind.UNAVAILABLE && random.nextInt(4) == 0;
         if (kind == Kind.ACCEPTED || answerLost) {
-          // Requests that run side by side may arrive in any order.
-          int earliest =
-              Math.max(
-                  0,
-                  arrived.size()
-                      - (int) results.stream().filter(o -> o.kind == Kind.ACCEPTED).count());
-          arrived.add(ordered || random.nextBoolean() ? arrived.size() : earliest, text(event));
+          arrived.add(text(event));
         }
         results.add(SendResult.of(kind, "simulated"));
         if (ordered && kind != Kind.ACCEPTED && kind != Kind.REFUSED) {
@@ -125,13 +152,13 @@ class RetryingSenderTest {
     }
 
     @Override
-    public int width() {
-      return 5;
+    public int lanes() {
+      return ordered ? 1 : 5;
     }
 
     @Override
-    public boolean keepsOrder() {
-      return ordered;
+    public int batchSize() {
+      return ordered ? 5 : 1;
     }
   }
 
@@ -142,7 +169,10 @@ class RetryingSenderTest {
     ordered = pipelined;
     long maxBytes = harsh ? 25 * 4096 : ROOMY;
     List<Kind> faults =
-        List.of(Kind.UNAVAILABLE, Kind.MISCONFIGURED, harsh ? Kind.SUSPECT : Kind.UNAVAILABLE);
+        pipelined
+            ? List.of(Kind.UNREACHABLE, Kind.DENIED, Kind.UNREACHABLE)
+            : List.of(
+                Kind.UNAVAILABLE, Kind.MISCONFIGURED, harsh ? Kind.SUSPECT : Kind.UNREACHABLE);
     Set<String> poison = new HashSet<>();
     int[] failureRate = {0};
     server =
@@ -174,7 +204,7 @@ class RetryingSenderTest {
         drivers[which].backlog.adopt();
       } else {
         diskFull &= harsh;
-        drivers[which].backlog.close();
+        drivers[which].exit();
         if (harsh && random.nextBoolean()) {
           tearLastRecord();
         }
@@ -183,20 +213,20 @@ class RetryingSenderTest {
     }
     failureRate[0] = 0;
     diskFull &= harsh;
-    drivers[0].backlog.close();
+    drivers[0].exit();
     drivers[1].backlog.adopt();
     drivers[1].steps(10_000);
-    assertThat(drivers[1].backlog.close()).isZero();
+    assertThat(drivers[1].exit()).isZero();
 
     check(produced, harsh);
   }
 
   private void check(Map<UUID, List<String>> produced, boolean harsh) throws IOException {
     long total = produced.values().stream().mapToLong(List::size).sum();
-    assertThat(log.sent() + log.dropped()).isEqualTo(total);
-    assertThat(total - new HashSet<>(arrived).size()).isLessThanOrEqualTo(log.dropped());
+    assertThat(log.counters().sent() + log.counters().dropped()).isEqualTo(total);
+    assertThat(total - new HashSet<>(arrived).size()).isLessThanOrEqualTo(log.counters().dropped());
     if (!harsh) {
-      assertThat(log.dropped()).isZero();
+      assertThat(log.counters().dropped()).isZero();
     }
     for (List<String> run : produced.values()) {
       assertThat(
@@ -231,8 +261,32 @@ class RetryingSenderTest {
     server = event -> random.nextInt(5) == 0 ? Kind.SUSPECT : Kind.ACCEPTED;
     driver.steps(3_000);
 
-    assertThat(driver.backlog.close()).isZero();
+    assertThat(driver.exit()).isZero();
     assertThat(arrived).containsExactlyInAnyOrderElementsOf(texts(runs(30)));
+  }
+
+  @Property(tries = 40, seed = "11", shrinking = ShrinkingMode.OFF)
+  void anySetOfBadEventsHoldsBackOnlyItsOwnRuns(@ForAll long seed) throws Exception {
+    random = new Random(seed);
+    ordered = false;
+    Map<UUID, Kind> bad = new HashMap<>();
+    List<String> sound = new ArrayList<>();
+    server = event -> bad.getOrDefault(event.runId(), Kind.ACCEPTED);
+    Driver driver = new Driver(ROOMY);
+    for (int run = 0; run < 30; run++) {
+      List<Envelope> events = List.of(event(run, "START"), event(run, "COMPLETE"));
+      if (random.nextInt(3) == 0) {
+        bad.put(new UUID(0, run), random.nextBoolean() ? Kind.UNAVAILABLE : Kind.MISCONFIGURED);
+      } else {
+        sound.addAll(texts(events));
+      }
+      events.forEach(driver.backlog::add);
+      driver.steps(random.nextInt(4));
+    }
+    driver.steps(1_000);
+
+    assertThat(arrived).containsAll(sound);
+    assertThat(driver.exit()).isEqualTo(2 * bad.size());
   }
 
   @Example
@@ -243,12 +297,12 @@ class RetryingSenderTest {
     runs(10).forEach(driver.backlog::add);
 
     driver.steps(100);
-    driver.backlog.close();
+    driver.exit();
 
     List<String> expected = new ArrayList<>(texts(runs(10).subList(12, 20)));
     expected.add(text(event(99, "START")));
     assertThat(arrived).containsExactlyInAnyOrderElementsOf(expected);
-    assertThat(log.dropped()).isEqualTo(13);
+    assertThat(log.counters().dropped()).isEqualTo(13);
   }
 
   @Example
@@ -260,6 +314,6 @@ class RetryingSenderTest {
     }
     diskFull = false;
 
-    assertThat(driver.backlog.close()).isBetween(25, 32).isEqualTo(50 - (int) log.dropped());
+    assertThat(driver.exit()).isBetween(25, 32).isEqualTo(50 - (int) log.counters().dropped());
   }
 }

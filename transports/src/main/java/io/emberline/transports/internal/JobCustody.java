@@ -1,0 +1,103 @@
+package io.emberline.transports.internal;
+
+import io.emberline.settings.internal.Keys;
+import io.emberline.settings.internal.Settings;
+import io.emberline.transports.internal.event.Envelope;
+import io.emberline.transports.internal.event.EventSink;
+import io.emberline.transports.internal.lines.ConsoleSink;
+import io.emberline.transports.internal.log.DeliveryLog;
+import io.emberline.transports.internal.queue.DestinationWorker;
+import io.emberline.transports.internal.routes.Custody;
+import io.emberline.transports.internal.routes.Remote;
+import io.emberline.transports.internal.routes.Route;
+import io.emberline.transports.internal.send.SendResult;
+import io.emberline.transports.internal.send.Sender;
+import io.emberline.transports.internal.send.SendingSink;
+import io.emberline.transports.internal.spool.Spool;
+import io.emberline.transports.internal.spool.SpoolBacklog;
+import java.util.List;
+import java.util.Map;
+
+/** Looks after a job's events: each route has a queue, and the console stands in for a bad one. */
+final class JobCustody implements Custody {
+  private final Settings settings;
+  private final DeliveryLog log;
+  private final ConsoleSink console;
+  private final Route toConsole;
+  private final boolean spoolEndsWithTheJob;
+
+  JobCustody(Settings settings, Map<String, String> environment, DeliveryLog log) {
+    this.settings = settings;
+    this.log = log;
+    ConsoleSink sink = new ConsoleSink(settings, log);
+    console = sink;
+    toConsole = new Route(sink.destination(), () -> sink);
+    // YARN and Kubernetes set these, and remove a container's temporary folder with it.
+    spoolEndsWithTheJob =
+        settings.get(Keys.SPOOL_DIR).isEmpty()
+            && (environment.containsKey("CONTAINER_ID")
+                || environment.containsKey("KUBERNETES_SERVICE_HOST"));
+  }
+
+  @Override
+  public EventSink open(Route route) {
+    return DestinationWorker.start(route.destination(), () -> openOrPrint(route), log);
+  }
+
+  private EventSink openOrPrint(Route route) {
+    try {
+      return route.open();
+    } catch (Throwable e) {
+      log.warnOfFallback(route.destination(), e);
+      return console;
+    }
+  }
+
+  @Override
+  public EventSink acknowledged(Remote destination) {
+    SpoolBacklog backlog =
+        new SpoolBacklog(
+            new Spool(Spool.directory(settings)),
+            destination.name,
+            destination.identity,
+            settings.get(Keys.SPOOL_MAX_SIZE),
+            log);
+    if (spoolEndsWithTheJob) {
+      backlog.printLeftovers(ConsoleSink::printAsJson);
+    }
+    return SendingSink.start(
+        destination.name, () -> senderOrConsole(destination, backlog), backlog, settings, log);
+  }
+
+  private Sender senderOrConsole(Remote destination, SpoolBacklog backlog) {
+    try {
+      return destination.opener.get();
+    } catch (Throwable e) {
+      log.warnOfFallback(destination.name, e);
+      backlog.stopAdopting();
+      SendResult closed = SendResult.of(SendResult.Kind.DENIED, "the console is closed");
+      return events -> List.of(console.print(events.get(0)) ? SendResult.ACCEPTED : closed);
+    }
+  }
+
+  @Override
+  public Route insteadOf(Throwable problem) {
+    log.warnOfFallback("the transport", problem);
+    return toConsole;
+  }
+
+  @Override
+  public Route console() {
+    return toConsole;
+  }
+
+  @Override
+  public void unwritten(List<Envelope> events) {
+    console.asJson().write(events);
+  }
+
+  @Override
+  public void untransformed(Envelope event) {
+    log.counters().countDropped(1);
+  }
+}

@@ -1,0 +1,22 @@
+package io.emberline.transports.internal.routes;
+
+import io.emberline.transports.internal.send.Sender;
+import java.util.List;
+import java.util.function.Supplier;
+
+/** A destination that acknowledges events: HTTP, Kafka or a plug-in. */
+public final class Remote {
+  /** The address without credentials, fit for the log. */
+  public final String name;
+
+  /** What must be equal for one application to send the events of another. */
+  public final String identity;
+
+  public final Supplier<Sender> opener;
+
+  Remote(String name, List<Object> identity, Supplier<Sender> opener) {
+    this.name = name;
+    this.identity = identity.toString();
+    this.opener = opener;
+  }
+}

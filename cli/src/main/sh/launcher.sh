@@ -5,5 +5,7 @@ if ! command -v "$java" > /dev/null; then
   echo "emberline: cannot run $java; install Java 11 or later, or correct JAVA_HOME" >&2
   exit 2
 fi
+# A command runs for seconds, and with deep inlining the compiler would take a third of them.
+tuning='-XX:+IgnoreUnrecognizedVMOptions -XX:MaxInlineLevel=5 -XX:FreqInlineSize=100'
 # shellcheck disable=SC2086 # The options are separate words.
-exec "$java" $EMBERLINE_JAVA_OPTS -jar "$0" "$@"
+exec "$java" $tuning $EMBERLINE_JAVA_OPTS -jar "$0" "$@"

@@ -68,6 +68,7 @@ class TailTest {
   @CsvSource({
     "2026-03-01T00:01:16Z, 2026-03-01 01:01:16.000+0100",
     "2026-03-01T00:01:16Z, 2026-03-01T00:01:16",
+    "2026-03-01T00:01:16Z, 2026-03-01T00:01:16.001Z",
     ":1200000, :\"1200000\""
   })
   void readsOtherSpellingsOfTimesAndNumbers(String usual, String other) {

@@ -1,12 +1,13 @@
 package io.emberline.cli.internal.input;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.core.io.JsonEOFException;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.google.common.io.CharStreams;
 import java.io.IOException;
-import java.io.StringReader;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -51,18 +52,21 @@ final class EventFinder implements Lines {
   @Override
   public void end() {}
 
-  private void search(long number, String text) {
+  private void search(long number, String line) {
+    // Jackson is fastest on bytes. In Latin-1, the patterns see one character for each byte.
+    byte[] bytes = line.getBytes(UTF_8);
+    String text = new String(bytes, ISO_8859_1);
     Matcher start = OBJECT.matcher(text);
     int failures = 0;
     boolean reported = false;
     int from = 0;
     while (failures < MOST_FAILED_TRIES && start.find(from)) {
       from = start.start();
-      try (JsonParser parser = parserAt(text, from)) {
+      try (JsonParser parser = EventJson.MAPPER.createParser(bytes, from, bytes.length - from)) {
         parser.nextToken();
         JsonNode json = withFacets ? EventJson.MAPPER.readTree(parser) : EventJson.outline(parser);
-        int length = (int) parser.currentTokenLocation().getCharOffset() + 1;
-        String object = text.substring(from, from + length);
+        int length = (int) parser.currentTokenLocation().getByteOffset() + 1;
+        String object = new String(bytes, from, length, UTF_8);
         from += length;
         if (EventShape.isMeantAsEvent(json)) {
           accept(number, object, json, withFacets);
@@ -79,12 +83,6 @@ final class EventFinder implements Lines {
         from++;
       }
     }
-  }
-
-  private static JsonParser parserAt(String text, int offset) throws IOException {
-    StringReader reader = new StringReader(text);
-    CharStreams.skipFully(reader, offset);
-    return EventJson.MAPPER.createParser(reader);
   }
 
   /** Whether an event's key comes before the next object that itself opens with one. */

@@ -3,6 +3,7 @@ package io.emberline.cli.internal.input;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.time.DateTimeException;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
@@ -11,6 +12,8 @@ import java.time.temporal.TemporalAccessor;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.IntUnaryOperator;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Tells OpenLineage events from other JSON, and sound ones from broken ones. */
@@ -18,7 +21,8 @@ final class EventShape {
   private static final Set<String> TYPES =
       Set.of("START", "RUNNING", "COMPLETE", "ABORT", "FAIL", "OTHER");
   private static final Pattern BARE_OFFSET = Pattern.compile("([+-]\\d\\d)(\\d\\d)$");
-  private static final Pattern USUAL_TIME = Pattern.compile("\\d{4}-.{5}T.{8,18}Z");
+  private static final Pattern USUAL_TIME =
+      Pattern.compile("(\\d{4})-(\\d\\d)-(\\d\\d)T(\\d\\d):(\\d\\d):(\\d\\d)\\.(\\d{3})Z");
   private static final int LAST_YEAR = 9999;
 
   private EventShape() {}
@@ -58,8 +62,9 @@ final class EventShape {
   static Optional<Instant> time(String given) {
     String text = given.strip().replace(' ', 'T');
     try {
-      if (USUAL_TIME.matcher(text).matches()) {
-        return Optional.of(Instant.parse(text));
+      Matcher usual = USUAL_TIME.matcher(text);
+      if (usual.matches()) {
+        return Optional.of(instant(usual));
       }
       TemporalAccessor parsed =
           DateTimeFormatter.ISO_DATE_TIME.parseBest(
@@ -76,6 +81,15 @@ final class EventShape {
     } catch (DateTimeException e) {
       return Optional.empty();
     }
+  }
+
+  /** DateTimeFormatter would take a tenth of the time of {@code tail --json}. */
+  private static Instant instant(Matcher usual) {
+    IntUnaryOperator part = group -> Integer.parseInt(usual.group(group));
+    return LocalDate.of(part.applyAsInt(1), part.applyAsInt(2), part.applyAsInt(3))
+        .atTime(part.applyAsInt(4), part.applyAsInt(5), part.applyAsInt(6))
+        .toInstant(ZoneOffset.UTC)
+        .plusMillis(part.applyAsInt(7));
   }
 
   private static boolean isNamed(JsonNode node) {

@@ -1,9 +1,11 @@
 package io.emberline.cli;
 
+import io.emberline.cli.internal.check.CheckCommand;
 import io.emberline.cli.internal.compare.CompareCommand;
 import io.emberline.cli.internal.completion.CompletionCommand;
 import io.emberline.cli.internal.exit.ExitCode;
 import io.emberline.cli.internal.exit.Failure;
+import io.emberline.cli.internal.lineage.LineageCommand;
 import io.emberline.cli.internal.report.ReportCommand;
 import io.emberline.cli.internal.resend.ResendCommand;
 import io.emberline.cli.internal.tail.TailCommand;
@@ -33,7 +35,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
     exitCodeListHeading = "%nExit codes:%n",
     exitCodeList = {
       "0:Done.",
-      "1:A check of compare failed, or resend left events undelivered.",
+      "1:An alert of check, a failed limit of compare, or events that resend left.",
       "2:Bad arguments, an unreadable file, or input without events."
     })
 public final class Main {
@@ -82,6 +84,8 @@ public final class Main {
         new CommandLine(new Main(terminal))
             .addSubcommand(new TailCommand(terminal))
             .addSubcommand(new ReportCommand(terminal))
+            .addSubcommand(new CheckCommand(terminal))
+            .addSubcommand(new LineageCommand(terminal))
             .addSubcommand(new CompareCommand(terminal))
             .addSubcommand(new ResendCommand(terminal))
             .addSubcommand(new CompletionCommand(terminal))

@@ -3,6 +3,7 @@ package io.emberline.cli.internal.check;
 import com.google.auto.value.AutoValue;
 import io.emberline.cli.internal.baseline.Band;
 import io.emberline.cli.internal.rules.AlertKind;
+import io.emberline.runs.internal.model.DatasetUse;
 import io.emberline.runs.internal.model.Name;
 import io.emberline.runs.internal.model.RunRecord;
 import java.time.Instant;
@@ -15,20 +16,20 @@ public abstract class Alert {
   static Alert of(
       AlertKind kind,
       Name subject,
-      boolean isOfDataset,
+      Optional<DatasetUse> use,
       RunRecord run,
       Instant time,
       String message) {
     return new AutoValue_Alert(
-        kind, subject, isOfDataset, run, time, message, OptionalLong.empty(), Optional.empty());
+        kind, subject, use, run, time, message, OptionalLong.empty(), Optional.empty());
   }
 
   public abstract AlertKind kind();
 
-  /** The folded name of the dataset or, where the alert is about none, of the job. */
+  /** The folded name of the dataset or, where the alert is about none, of the application. */
   public abstract Name subject();
 
-  abstract boolean isOfDataset();
+  abstract Optional<DatasetUse> use();
 
   /** The action that read or wrote the dataset, or else the application's run. */
   public abstract RunRecord run();
@@ -45,7 +46,7 @@ public abstract class Alert {
   public abstract Optional<Band> band();
 
   public final Optional<Name> dataset() {
-    return isOfDataset() ? Optional.of(subject()) : Optional.empty();
+    return use().map(DatasetUse::stableName);
   }
 
   public final String runId() {
@@ -56,7 +57,7 @@ public abstract class Alert {
     return new AutoValue_Alert(
         kind(),
         subject(),
-        isOfDataset(),
+        use(),
         run(),
         time(),
         message(),

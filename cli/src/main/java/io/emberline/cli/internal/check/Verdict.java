@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** What the watches find in one round. */
 final class Verdict {
@@ -72,19 +73,18 @@ final class Verdict {
   }
 
   Alert alert(AlertKind kind, DatasetUse use, RunRecord run, String message) {
-    rule(use);
-    return Alert.of(kind, use.stableName(), true, run, round().start(), message);
+    return Alert.of(kind, use.stableName(), Optional.of(use), run, round().start(), message);
   }
 
   Alert alertOfApplication(AlertKind kind, RunRecord run, String message) {
-    ruleOfApplication();
-    return Alert.of(kind, application, false, run, round().start(), message);
+    return Alert.of(kind, application, Optional.empty(), run, round().start(), message);
   }
 
-  /** Keeps an alert, unless it is muted or the same run and subject have one of its kind. */
+  /** Keeps an alert, unless it is muted or its subject already has one of its kind. */
   void raise(Alert alert) {
-    DatasetRule rule = ruleByDataset.get(alert.subject());
-    if ((rule == null || !rule.mutes(alert.kind()))
+    DatasetRule rule = alert.use().map(this::rule).orElseGet(this::ruleOfApplication);
+    if (!rule.mutes(alert.kind())
+        && !ruleOfApplication().mutes(alert.kind())
         && alerts.stream()
             .noneMatch(
                 old -> old.kind() == alert.kind() && old.subject().equals(alert.subject()))) {

@@ -1,12 +1,20 @@
 package io.emberline.cli.internal.rules;
 
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Maps;
 import io.emberline.cli.internal.flows.NamePattern;
+import io.emberline.runs.internal.model.DatasetUse;
+import io.emberline.runs.internal.model.Name;
+import io.emberline.runs.internal.model.RunRecord;
 import java.time.LocalDate;
+import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Collectors;
+import java.util.TreeSet;
 
 /** What history cannot know, as a rules file states it. */
 public final class Rules {
@@ -35,11 +43,41 @@ public final class Rules {
     return holidays.contains(day);
   }
 
-  /** The patterns that match none of these names, and so are probably mistyped. */
-  public List<String> unmatched(Collection<String> names) {
-    return datasets.keySet().stream()
-        .filter(pattern -> !pattern.isEndOf(names))
-        .map(NamePattern::toString)
-        .collect(Collectors.toList());
+  /** Sentences on the rules that can never apply to these runs, and so are probably mistyped. */
+  public List<String> idle(List<RunRecord> runs) {
+    if (datasets.isEmpty()) {
+      return List.of();
+    }
+    Map<Name, Set<String>> names = new HashMap<>();
+    Map<Name, Set<String>> counted = new HashMap<>();
+    for (RunRecord run : runs) {
+      names.computeIfAbsent(Name.of("", run.applicationName()), name -> Set.of(name.name()));
+      for (DatasetUse use : Iterables.concat(run.inputs(), run.outputs())) {
+        names
+            .computeIfAbsent(use.stableName(), name -> new HashSet<>())
+            .addAll(NamePattern.namesOf(use));
+        counted
+            .computeIfAbsent(use.stableName(), name -> new HashSet<>())
+            .addAll(use.nullCounts().keySet());
+      }
+    }
+    List<String> sentences = new ArrayList<>();
+    datasets.forEach(
+        (pattern, rule) -> {
+          Set<Name> matched = Set.copyOf(Maps.filterValues(names, pattern::isEndOf).keySet());
+          Set<String> columns = new TreeSet<>(rule.maxNulls().keySet());
+          matched.forEach(name -> columns.removeAll(counted.getOrDefault(name, Set.of())));
+          if (matched.isEmpty()) {
+            sentences.add("the rule for '" + pattern + "' matches nothing in the input");
+          } else if (!columns.isEmpty()) {
+            sentences.add(
+                "the rule for '"
+                    + pattern
+                    + "' limits nulls in "
+                    + String.join(", ", columns)
+                    + ", but no event counts them");
+          }
+        });
+    return sentences;
   }
 }

@@ -1,0 +1,126 @@
+package io.emberline.cli.internal.check;
+
+import com.google.common.collect.Lists;
+import io.emberline.cli.internal.exit.ExitCode;
+import io.emberline.cli.internal.exit.Failure;
+import io.emberline.cli.internal.flows.StreamProgress;
+import io.emberline.cli.internal.input.History;
+import io.emberline.cli.internal.input.Period;
+import io.emberline.cli.internal.rules.AlertKind;
+import io.emberline.cli.internal.rules.Rules;
+import io.emberline.cli.internal.rules.RulesFile;
+import io.emberline.cli.internal.text.Terminal;
+import io.emberline.runs.internal.model.Retention;
+import io.emberline.runs.internal.model.RunRecord;
+import io.emberline.runs.internal.text.Line;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ITypeConverter;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.TypeConversionException;
+
+/** The {@code check} command. */
+@Command(
+    name = "check",
+    description = "Judges the latest run of each application against the earlier ones.",
+    footer = "%nExample:%n  emberline check events/ --fail-on VOLUME,SCHEMA,FAILED")
+public final class CheckCommand implements Callable<Integer> {
+  private static final String NO_KIND = "none";
+
+  private final Terminal terminal;
+
+  @Parameters(paramLabel = "SOURCE", description = "Logs or folders; standard input if none, or -.")
+  private List<Path> sources = new ArrayList<>();
+
+  @Option(names = "--all", description = "Judge every run against those before it.")
+  private boolean all;
+
+  @Option(names = "--json", description = "Print each alert as JSON, one on each line.")
+  private boolean json;
+
+  @Option(
+      names = "--fail-on",
+      paramLabel = "KIND",
+      split = ",",
+      converter = KindParser.class,
+      description =
+          "Exit with 1 only for these: FAILED, MISSING, STALE, SCHEMA, VOLUME, NULLS, DURATION; or none.")
+  private List<String> failOn = new ArrayList<>();
+
+  @Option(
+      names = "--rules",
+      paramLabel = "FILE",
+      description = "Limits, sensitivity, mutes and holidays, in YAML.")
+  private @Nullable Path rulesFile;
+
+  @Option(
+      names = "--webhook",
+      paramLabel = "URL",
+      description = "Post the alerts, if there are any, to Slack, Teams or your own server.")
+  private @Nullable String webhookUrl;
+
+  @Mixin private Period period = new Period();
+
+  static final class KindParser implements ITypeConverter<String> {
+    @Override
+    public String convert(String text) {
+      List<String> known =
+          Lists.asList(
+              NO_KIND, Arrays.stream(AlertKind.values()).map(Enum::name).toArray(String[]::new));
+      return known.stream()
+          .filter(text.strip()::equalsIgnoreCase)
+          .findFirst()
+          .orElseThrow(
+              () ->
+                  new TypeConversionException(
+                      "'" + text + "' is not one of " + String.join(", ", known)));
+    }
+  }
+
+  public CheckCommand(Terminal terminal) {
+    this.terminal = terminal;
+  }
+
+  @Override
+  public Integer call() throws InterruptedException {
+    Rules rules = rulesFile == null ? Rules.NONE : RulesFile.read(rulesFile);
+    Webhook webhook = webhookUrl == null ? null : new Webhook(webhookUrl);
+    StreamProgress progress = new StreamProgress();
+    List<RunRecord> runs = History.read(sources, period, Retention.SCHEMAS, terminal, progress);
+    CheckSummary summary = new CheckSummary(all);
+    Judgement.forEach(
+        runs,
+        progress,
+        rules,
+        judgement -> summary.add(judgement, all ? judgement.all() : judgement.latest()));
+    if (summary.isEmpty()) {
+      throw new Failure("the input holds no run to check");
+    }
+    rules.idle(runs).forEach(terminal::remark);
+    List<Alert> alerts = summary.alerts();
+    if (json) {
+      summary.reservations().forEach(terminal::remark);
+      terminal.printVerdict(
+          Lists.transform(alerts, alert -> Line.of(AlertJson.of(alert).toString())));
+    } else {
+      terminal.printVerdict(summary.lines());
+    }
+    List<String> troubles = new ArrayList<>();
+    if (webhook != null && !alerts.isEmpty()) {
+      webhook.post(alerts).ifPresent(troubles::add);
+    }
+    troubles.forEach(terminal::remark);
+    if (alerts.stream()
+        .anyMatch(alert -> failOn.isEmpty() || failOn.contains(alert.kind().name()))) {
+      return ExitCode.NEGATIVE;
+    }
+    return troubles.isEmpty() ? ExitCode.OK : ExitCode.TROUBLE;
+  }
+}

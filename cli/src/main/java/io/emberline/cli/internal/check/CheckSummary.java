@@ -1,0 +1,161 @@
+package io.emberline.cli.internal.check;
+
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Sets;
+import io.emberline.cli.internal.baseline.Baseline;
+import io.emberline.cli.internal.flows.Round;
+import io.emberline.cli.internal.flows.Side;
+import io.emberline.runs.internal.text.Line;
+import io.emberline.runs.internal.text.Style;
+import io.emberline.runs.internal.text.Units;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Gathers the verdicts that were asked for, and puts them in words. */
+final class CheckSummary {
+  private static final int MOST_NAMED = 3;
+
+  private final boolean all;
+  private final List<Told> told = new ArrayList<>();
+  private final List<String> young = new ArrayList<>();
+  private final List<String> unfinished = new ArrayList<>();
+  private int applications;
+  private long rounds;
+  private String lastRound = "";
+
+  /** The alerts of one round. */
+  private static final class Told {
+    final String heading;
+    final Instant time;
+    final List<Alert> alerts;
+
+    Told(Verdict verdict) {
+      time = verdict.round().start();
+      heading = verdict.application().name() + ", " + when(verdict.round());
+      alerts = new ArrayList<>(verdict.alerts());
+      alerts.sort(Comparator.comparing(Alert::kind));
+    }
+  }
+
+  /** {@code all} is whether every round is judged, or each application's latest. */
+  CheckSummary(boolean all) {
+    this.all = all;
+  }
+
+  void add(Judgement judgement, List<Verdict> verdicts) {
+    applications++;
+    rounds += verdicts.size();
+    verdicts.stream()
+        .filter(verdict -> !verdict.alerts().isEmpty())
+        .map(Told::new)
+        .forEach(told::add);
+    String name = judgement.application().name();
+    Round latest = judgement.latest().get(0).round();
+    int earlier = judgement.all().size() - judgement.latest().size();
+    if (earlier < Baseline.FEWEST_RUNS) {
+      young.add(name);
+    }
+    if (!latest.isHour()
+        && !latest.leader().hasEnded()
+        && judgement.latest().get(0).alerts().isEmpty()) {
+      unfinished.add(name);
+    }
+    lastRound =
+        name
+            + ", "
+            + when(latest)
+            + " ("
+            + Units.count(
+                Sets.union(latest.flows(Side.READ).keySet(), latest.flows(Side.WRITTEN).keySet())
+                    .size(),
+                "dataset")
+            + ", "
+            + Units.count(earlier, latest.isHour() ? "earlier hour" : "earlier run")
+            + ")";
+  }
+
+  boolean isEmpty() {
+    return applications == 0;
+  }
+
+  /** By time. */
+  List<Alert> alerts() {
+    return byTime().flatMap(round -> round.alerts.stream()).collect(Collectors.toList());
+  }
+
+  /** Each round's alerts under a heading, and one last line. */
+  List<Line> lines() {
+    List<Line> lines = new ArrayList<>();
+    byTime()
+        .forEachOrdered(
+            round -> {
+              lines.add(Line.of(Style.STRONG, round.heading));
+              for (Alert alert : round.alerts) {
+                lines.add(
+                    Line.of("  ")
+                        .add(Style.BAD, String.format(Locale.ROOT, "%-8s", alert.kind()))
+                        .add("  " + alert.message()));
+              }
+              lines.add(new Line());
+            });
+    int count = alerts().size();
+    Line last =
+        count == 0
+            ? Line.of(Style.GOOD, "No alerts")
+            : Line.of(Style.BAD, Units.count(count, "alert"));
+    last.add(scope() + ".");
+    reservations().forEach(reservation -> last.add(Style.WARNING, " " + reservation));
+    lines.add(last);
+    return lines;
+  }
+
+  /** Sentences on what could not be judged. */
+  List<String> reservations() {
+    List<String> sentences = new ArrayList<>();
+    if (!young.isEmpty()) {
+      sentences.add(
+          "With under "
+              + Baseline.FEWEST_RUNS
+              + " earlier runs, no statistical claim is made for "
+              + names(young)
+              + ".");
+    }
+    if (!unfinished.isEmpty()) {
+      sentences.add(
+          "The latest run of "
+              + names(unfinished)
+              + " has not ended; only its finished steps were judged.");
+    }
+    return sentences;
+  }
+
+  private String scope() {
+    if (all) {
+      return " in "
+          + Units.count(rounds, "run")
+          + " of "
+          + Units.count(applications, "application");
+    }
+    return applications == 1
+        ? " for " + lastRound
+        : " in the latest runs of " + Units.count(applications, "application");
+  }
+
+  private Stream<Told> byTime() {
+    return told.stream().sorted(Comparator.comparing(round -> round.time));
+  }
+
+  private static String when(Round round) {
+    return (round.isHour() ? "the hour from " : "") + Wording.moment(round.start());
+  }
+
+  private static String names(List<String> names) {
+    return String.join(", ", Iterables.limit(names, MOST_NAMED))
+        + (names.size() > MOST_NAMED ? " and " + (names.size() - MOST_NAMED) + " more" : "");
+  }
+}

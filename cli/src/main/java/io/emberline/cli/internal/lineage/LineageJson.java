@@ -1,0 +1,48 @@
+package io.emberline.cli.internal.lineage;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+
+/** What is upstream and downstream, as one JSON object. */
+final class LineageJson {
+  private LineageJson() {}
+
+  static ObjectNode of(Spot start, List<Reach> reaches) {
+    ObjectNode json = spot(start);
+    Set<Link> links = new LinkedHashSet<>();
+    for (Reach reach : reaches) {
+      ArrayNode reached = json.putArray(reach.direction().name().toLowerCase(Locale.ROOT));
+      reach.links().stream()
+          .filter(reach::isFirstWay)
+          .map(reach::far)
+          .forEachOrdered(far -> reached.add(spot(far).put("depth", reach.depth(far))));
+      links.addAll(reach.links());
+    }
+    ArrayNode edges = json.putArray("edges");
+    for (Link link : links) {
+      ObjectNode edge = edges.addObject();
+      edge.set("from", spot(link.from()));
+      edge.set("to", spot(link.to()));
+      if (link.from().column().isEmpty()) {
+        link.applications().forEach(edge.putArray("applications")::add);
+      } else {
+        edge.put("how", link.how()).put("direct", link.direct());
+      }
+    }
+    return json;
+  }
+
+  private static ObjectNode spot(Spot spot) {
+    ObjectNode json =
+        JsonNodeFactory.instance
+            .objectNode()
+            .put("namespace", spot.dataset().namespace())
+            .put("name", spot.dataset().name());
+    return spot.column().isEmpty() ? json : json.put("column", spot.column());
+  }
+}

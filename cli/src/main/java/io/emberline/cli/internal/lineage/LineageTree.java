@@ -1,0 +1,55 @@
+package io.emberline.cli.internal.lineage;
+
+import io.emberline.runs.internal.text.Line;
+import io.emberline.runs.internal.text.Style;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Draws what is upstream and downstream as two trees. Each branch is drawn in full only once. */
+final class LineageTree {
+  private final LineageGraph graph;
+  private final List<Line> lines = new ArrayList<>();
+
+  private LineageTree(LineageGraph graph) {
+    this.graph = graph;
+  }
+
+  static List<Line> of(LineageGraph graph, Spot start, List<Reach> reaches) {
+    LineageTree tree = new LineageTree(graph);
+    Line heading = Line.of(Style.STRONG, start.label(graph));
+    if (!graph.label(start.dataset()).equals(start.dataset().location())) {
+      heading.add(Style.FAINT, "  " + start.dataset().location());
+    }
+    tree.lines.add(heading);
+    for (Reach reach : reaches) {
+      tree.lines.add(new Line());
+      tree.lines.add(
+          Line.of(reach.direction() == Reach.Direction.UPSTREAM ? "Upstream" : "Downstream"));
+      if (reach.from(start).isEmpty()) {
+        tree.lines.add(Line.of(Style.FAINT, "  nothing in these runs"));
+      }
+      tree.draw(reach, start, "  ");
+    }
+    return tree.lines;
+  }
+
+  private void draw(Reach reach, Spot spot, String indent) {
+    List<Link> links = reach.from(spot);
+    for (int i = 0; i < links.size(); i++) {
+      Link link = links.get(i);
+      Spot far = reach.far(link);
+      boolean last = i == links.size() - 1;
+      Line line = Line.of(Style.FAINT, indent + (last ? "`- " : "|- ")).add(far.label(graph));
+      if (far.column().isEmpty() && !spot.column().isEmpty()) {
+        line.add(" (all rows)");
+      }
+      line.add(Style.FAINT, link.note().isEmpty() ? "" : "  [" + link.note() + "]");
+      lines.add(line);
+      if (reach.isFirstWay(link)) {
+        draw(reach, far, indent + (last ? "   " : "|  "));
+      } else if (!reach.from(far).isEmpty()) {
+        line.add(Style.FAINT, "  ...");
+      }
+    }
+  }
+}

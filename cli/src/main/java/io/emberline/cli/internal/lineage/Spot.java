@@ -1,0 +1,21 @@
+package io.emberline.cli.internal.lineage;
+
+import com.google.auto.value.AutoValue;
+import io.emberline.runs.internal.model.Name;
+
+/** A dataset, or one of its columns. */
+@AutoValue
+abstract class Spot {
+  static Spot of(Name dataset, String column) {
+    return new AutoValue_Spot(dataset, column);
+  }
+
+  abstract Name dataset();
+
+  /** Empty for the dataset as a whole. */
+  abstract String column();
+
+  final String label(LineageGraph graph) {
+    return graph.label(dataset()) + (column().isEmpty() ? "" : "." + column());
+  }
+}

@@ -2,11 +2,13 @@ package io.emberline.cli.internal.baseline;
 
 import java.time.DayOfWeek;
 import java.time.LocalDate;
+import java.time.MonthDay;
 import java.time.temporal.ChronoUnit;
 import java.time.temporal.TemporalAdjuster;
 import java.time.temporal.TemporalAdjusters;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.function.IntFunction;
 
 /** The earlier days that hold the same place in the month or year as a given one. */
@@ -14,6 +16,15 @@ final class Anniversaries {
   private static final int MONTHS = 3;
   private static final TemporalAdjuster FIRST_WORKDAY = day -> workday(LocalDate.from(day), true);
   private static final TemporalAdjuster LAST_WORKDAY = day -> workday(LocalDate.from(day), false);
+
+  private static final Set<MonthDay> YEAR_END =
+      Set.of(
+          MonthDay.of(12, 24),
+          MonthDay.of(12, 25),
+          MonthDay.of(12, 26),
+          MonthDay.of(12, 31),
+          MonthDay.of(1, 1),
+          MonthDay.of(1, 2));
 
   private final long time;
   private final LocalDate day;
@@ -28,10 +39,19 @@ final class Anniversaries {
     return day.getDayOfMonth() == 1 || day.getDayOfMonth() == day.lengthOfMonth();
   }
 
+  long[] sameDayOfMonth() {
+    return times(MONTHS, day::minusMonths);
+  }
+
+  /** Whether it is one of the days around Christmas and New Year on which most work rests. */
+  boolean isYearEnd() {
+    return YEAR_END.contains(MonthDay.from(day));
+  }
+
   /** For each way to name this day of the month, its times in the last months, latest first. */
   List<long[]> monthly() {
     List<long[]> ways = new ArrayList<>();
-    ways.add(times(MONTHS, day::minusMonths));
+    ways.add(sameDayOfMonth());
     for (TemporalAdjuster place :
         List.of(TemporalAdjusters.lastDayOfMonth(), FIRST_WORKDAY, LAST_WORKDAY)) {
       if (day.with(place).equals(day)) {

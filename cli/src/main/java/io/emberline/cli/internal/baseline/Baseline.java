@@ -3,7 +3,6 @@ package io.emberline.cli.internal.baseline;
 import io.emberline.cli.internal.baseline.Band.Basis;
 import io.emberline.cli.internal.baseline.Forecaster.Forecast;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 
 /**
@@ -21,13 +20,18 @@ public final class Baseline {
 
   private static final int WINDOW = 112;
   private static final int ROWS_THAT_NEVER_MATTER = 2;
-  private static final double UNSEEN_WEEKEND_DIP = Math.log(3);
+  private static final int FEW_ROWS = 10;
+  private static final long YEAR = 364 * Timeline.DAY;
+
+  /** How far rows may fall on the first weekend, and the first Christmas, that a series meets. */
+  private static final double UNSEEN_DIP = Math.log(3);
 
   private final double width;
   private final Timeline<Observation> runs = new Timeline<>();
-  private final Timeline<Boolean> zeros = new Timeline<>();
+
   private final Habit aboveZero = new Habit();
   private final Forecaster forecaster = new Forecaster();
+  private int zeros;
   private long levelSince = Long.MIN_VALUE;
 
   /** The jump to the present level, while a return to the old one would be no surprise. */
@@ -46,30 +50,28 @@ public final class Baseline {
     if (forecast == null || recent.size() < FEWEST_RUNS) {
       return Optional.empty();
     }
-    return Optional.of(band(run, forecast, width * Noise.reach(run, recent, forecast.level)));
+    double reach = width * Noise.reach(run, recent, forecast.level);
+    return Optional.of(allowingForTheUnseen(band(forecast, reach), run, forecast, reach));
   }
 
   /** Learns a count, and returns the band that it should have been in. */
   public Optional<Band> judge(long time, long count) {
-    List<Boolean> wereZero = zeros.before(time, WINDOW);
+    boolean wasAlwaysZero = zeros >= FEWEST_RUNS && runs.isEmpty();
     Optional<Band> band = count == 0 ? judgeZero(time) : judgeAboveZero(time, count);
     aboveZero.record(time, count > 0);
-    zeros.put(time, count == 0);
-    if (wereZero.size() >= FEWEST_RUNS && !wereZero.contains(false) && runs.age(time) == 0) {
-      return Optional.of(Band.of(0, 0, width * 5 * ROWS_THAT_NEVER_MATTER, Basis.RECENT_RUNS));
-    }
-    return band;
+    zeros += count == 0 ? 1 : 0;
+    return wasAlwaysZero ? Optional.of(Band.of(0, 0, width * FEW_ROWS, Basis.RECENT_RUNS)) : band;
   }
 
   /** Zero has no logarithm. It is an alert where there are usually rows, and not by mere chance. */
   private Optional<Band> judgeZero(long time) {
-    boolean isDue = aboveZero.isDue(time);
     return expect(time)
         .map(
             band -> {
-              boolean mayBeChance = band.low() < 1 && band.high() > 2 * band.expected() + 2;
-              double low =
-                  isDue && !(mayBeChance && band.expected() < 10) ? Math.max(1, band.low()) : 0;
+              boolean mayBeChance =
+                  band.expected() < FEW_ROWS
+                      && band.high() > 2 * band.expected() + ROWS_THAT_NEVER_MATTER;
+              double low = aboveZero.isDue(time) && !mayBeChance ? Math.max(1, band.low()) : 0;
               return Band.of(low, band.expected(), band.high(), band.basis());
             });
   }
@@ -90,9 +92,10 @@ public final class Baseline {
     }
     double reach = width * Noise.reach(run, recent, forecast.level);
     forecaster.learn(forecast, run.level, reach);
-    Band band = band(run, forecast, reach);
+    Band band = band(forecast, reach);
+    run.outlier = !band.contains((double) count);
+    band = allowingForTheUnseen(band, run, forecast, reach);
     if (!band.contains((double) count)) {
-      run.outlier = true;
       band = excuse(run, recent, reach).orElse(band);
       run.alarmed = !band.contains((double) count);
     }
@@ -100,19 +103,23 @@ public final class Baseline {
     return Optional.of(band);
   }
 
-  private Band band(Observation run, Forecast forecast, double reach) {
-    Band band = around(forecast.level, reach, forecast.basis);
-    if (jump != 0) {
-      band = band.covering(around(forecast.level - jump, reach, forecast.basis));
-    }
+  private Band band(Forecast forecast, double reach) {
+    return around(forecast.level, reach, forecast.basis)
+        .covering(around(forecast.level - jump, reach, forecast.basis));
+  }
+
+  private Band allowingForTheUnseen(Band learnt, Observation run, Forecast forecast, double reach) {
+    Band band = learnt;
+
     // One or two weeks cannot tell a weekday's habit from a fault on that day.
-    if (run.weeksBefore.stream().filter(Objects::nonNull).count() < 3
-        && run.daysBefore.isEmpty()
-        && runs.age(run.time) < 3 * Timeline.WEEK) {
+    if (run.daysBefore.isEmpty() && runs.age(run.time) < 3 * Timeline.WEEK) {
       band = band.covering(around(forecast.flat(), reach, forecast.basis));
     }
-    if (!run.seasoned && new Anniversaries(run.time).isWeekend()) {
-      band = band.covering(around(forecast.level - UNSEEN_WEEKEND_DIP, 0, forecast.basis));
+    Anniversaries day = new Anniversaries(run.time);
+    boolean isFirstYearEnd =
+        day.isYearEnd() && forecast.basis == Basis.WEEKDAY && runs.age(run.time) < YEAR;
+    if (isFirstYearEnd || (!run.seasoned && day.isWeekend())) {
+      band = band.covering(around(forecast.level - UNSEEN_DIP, 0, forecast.basis));
     }
     return band;
   }

@@ -1,5 +1,6 @@
 package io.emberline.cli.internal.baseline;
 
+import com.google.common.primitives.Doubles;
 import io.emberline.cli.internal.baseline.Band.Basis;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -11,20 +12,25 @@ import org.jspecify.annotations.Nullable;
  * Forecasts a level in several simple ways, and trusts each by how well it has done on this series.
  *
  * <p>Each way starts from recent runs and adds the usual step from there to now: the step between
- * the same two weekdays in earlier weeks, between the same two hours on earlier days, or over as
- * many runs. A step holds both season and trend, and the median of steps ignores faults.
+ * the same two weekdays in earlier weeks, between the same two hours on earlier days, between the
+ * same two days of earlier months, or over as many runs. A step holds both season and trend, and
+ * the median of steps ignores faults.
  */
 final class Forecaster {
   /** How many recent runs a way starts from. One suits a total that grows, seven suit noise. */
   private static final int[] STARTS = {1, 3, 7};
 
-  private static final Basis[] STEPS = {Basis.RECENT_RUNS, Basis.TIME_OF_DAY, Basis.WEEKDAY};
+  private static final Basis[] STEPS = {
+    Basis.RECENT_RUNS, Basis.TIME_OF_DAY, Basis.WEEKDAY, Basis.CALENDAR
+  };
   private static final int FLAT = STEPS.length * STARTS.length;
   private static final int WAYS = FLAT + 1;
   private static final int MOST_STARTS = 7;
   private static final int FLAT_RUNS = 21;
   private static final double MEMORY = 0.98;
   private static final double SHARPNESS = 6;
+  private static final double NEWCOMER = 1.5;
+  private static final double TINY_LOSS = 1e-9;
 
   private final double[] losses = new double[WAYS];
   private final double[] trials = new double[WAYS];
@@ -70,6 +76,7 @@ final class Forecaster {
     fill(ways, 0, byTrend(starts, recent));
     fill(ways, 1, bySeason(next, starts, run -> run.daysBefore));
     fill(ways, 2, bySeason(next, starts, run -> run.weeksBefore));
+    fill(ways, 3, bySeason(next, starts, run -> run.monthsBefore));
     return weigh(ways);
   }
 
@@ -139,7 +146,7 @@ final class Forecaster {
     double least = 1;
     for (int way = 0; way < WAYS; way++) {
       if (trials[way] > 0 && !Double.isNaN(ways[way])) {
-        least = Math.min(least, loss(way));
+        least = Math.min(least, losses[way] / trials[way] + TINY_LOSS);
       }
     }
     double sum = 0;
@@ -147,7 +154,7 @@ final class Forecaster {
     double[] byStep = new double[STEPS.length];
     for (int way = 0; way < WAYS; way++) {
       if (!Double.isNaN(ways[way])) {
-        double weight = trials[way] > 0 ? Math.pow(least / loss(way), SHARPNESS) : 1;
+        double weight = Math.pow(least / loss(way, least), SHARPNESS);
         sum += weight * ways[way];
         total += weight;
         byStep[way == FLAT ? 0 : way / STARTS.length] += weight;
@@ -155,12 +162,13 @@ final class Forecaster {
     }
     Basis basis = Basis.RECENT_RUNS;
     if (byStep[0] < total / 4) {
-      basis = byStep[1] > byStep[2] ? Basis.TIME_OF_DAY : Basis.WEEKDAY;
+      basis = STEPS[Doubles.indexOf(byStep, Doubles.max(byStep))];
     }
     return new Forecast(ways, sum / total, basis);
   }
 
-  private double loss(int way) {
-    return losses[way] / trials[way] + 1e-9;
+  /** A way with few trials is taken to be a little worse than the best, whatever its luck. */
+  private double loss(int way, double least) {
+    return (losses[way] + NEWCOMER * least) / (trials[way] + 1) + TINY_LOSS;
   }
 }

@@ -27,8 +27,9 @@ public final class Habit {
   public void record(long time, boolean did) {
     if (did) {
       lapses = 0;
-    } else if (isUsual(time) && lapses++ == 0) {
-      firstLapse = time;
+    } else if (!Boolean.FALSE.equals(happened.near(time)) && isUsual(time)) {
+      firstLapse = lapses == 0 ? time : firstLapse;
+      lapses++;
     }
     happened.put(time, did);
   }
@@ -47,7 +48,8 @@ public final class Habit {
       return true;
     }
     // What happens in only some runs must have kept to its time, and not just by chance.
-    return (weeks.size() >= 3 && share(weeks) == 1 && keepsTo(Timeline.WEEK, time))
+    int fewestWeeks = share(recent) > 0.5 ? 2 : 3;
+    return (weeks.size() >= fewestWeeks && share(weeks) == 1 && keepsTo(Timeline.WEEK, time))
         || (days.size() >= 3 && share(days) == 1 && keepsTo(Timeline.DAY, time));
   }
 

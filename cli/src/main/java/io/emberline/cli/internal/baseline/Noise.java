@@ -7,18 +7,13 @@ import org.jspecify.annotations.Nullable;
 /** How far a sound figure may be from its forecast, judged by the errors of earlier forecasts. */
 final class Noise {
   private static final int FEWEST_ERRORS = 5;
-  private static final int LATELY = 11;
+  private static final int FEWEST_AT_THIS_TIME = 4;
+  private static final int LATEST_ERRORS = 11;
 
-  /** The weights of the errors at this time of the week or day, and of the latest errors. */
-  private static final double AT_THIS_TIME = 0.35;
+  /** Nights and weekends are noisier than the rest, and so are some seasons. */
+  private static final double WEIGHT_OF_THIS_TIME = 0.3;
 
-  private static final double OF_LATE = 0.25;
-
-  /** A change that is tiny, or small and not many times the noise, is not worth waking anyone. */
-  private static final double TINY = Math.log(1.05);
-
-  private static final double SMALL = Math.log(1.25);
-  private static final double MANY_TIMES = 12;
+  private static final double WEIGHT_OF_LATEST = 0.35;
 
   private Noise() {}
 
@@ -28,23 +23,25 @@ final class Noise {
     if (sizes.length < FEWEST_ERRORS) {
       sizes = sizes(recent, false);
     }
-    if (sizes.length == 0) {
-      return Double.POSITIVE_INFINITY;
-    }
-    double lately = Robust.deviation(Arrays.copyOf(sizes, Math.min(LATELY, sizes.length)));
+    double latest = Robust.deviation(Arrays.copyOf(sizes, Math.min(LATEST_ERRORS, sizes.length)));
     double overall = Robust.deviation(sizes);
     double[] alike = sizes(next.daysBefore.isEmpty() ? next.weeksBefore : next.daysBefore, false);
-    double atThisTime = alike.length < 4 ? overall : Robust.deviation(alike);
+    double atThisTime = alike.length < FEWEST_AT_THIS_TIME ? overall : Robust.deviation(alike);
     double deviation =
-        (1 - AT_THIS_TIME - OF_LATE) * overall + AT_THIS_TIME * atThisTime + OF_LATE * lately;
-    double counting = Math.min(1, overall * Math.exp(typical(recent) / 2)) / Math.exp(forecast / 2);
-    deviation = Math.max(deviation, counting);
-    double least = Math.max(TINY, Math.min(SMALL, MANY_TIMES * deviation));
-    return Math.max(least, Robust.reach(sizes.length) * deviation);
+        overall
+            + WEIGHT_OF_THIS_TIME * (atThisTime - overall)
+            + WEIGHT_OF_LATEST * (latest - overall);
+    deviation = Math.max(deviation, ofCounting(recent, overall, forecast));
+    return Math.max(Robust.margin(deviation), Robust.reach(sizes.length) * deviation);
   }
 
-  private static double typical(List<Observation> recent) {
-    return recent.stream().mapToDouble(run -> run.level).average().orElse(0);
+  /** A small count varies by its square root, unless this series has shown itself steadier. */
+  private static double ofCounting(List<Observation> recent, double deviation, double forecast) {
+    double sum = 0;
+    for (Observation run : recent) {
+      sum += run.level;
+    }
+    return Math.min(1, deviation * Math.exp(sum / recent.size() / 2)) / Math.exp(forecast / 2);
   }
 
   private static double[] sizes(List<? extends @Nullable Observation> runs, boolean seasoned) {

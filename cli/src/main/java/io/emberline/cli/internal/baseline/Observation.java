@@ -1,5 +1,6 @@
 package io.emberline.cli.internal.baseline;
 
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -12,6 +13,9 @@ final class Observation {
 
   /** Empty unless there are several runs a day. */
   final List<@Nullable Observation> daysBefore;
+
+  /** Empty if there are several runs a day. */
+  final List<@Nullable Observation> monthsBefore = new ArrayList<>();
 
   double level;
 
@@ -32,5 +36,10 @@ final class Observation {
     weeksBefore = earlier.periodsBefore(time, Timeline.WEEK, CYCLES);
     daysBefore =
         earlier.isWithinDays() ? earlier.periodsBefore(time, Timeline.DAY, CYCLES) : List.of();
+    if (daysBefore.isEmpty()) {
+      for (long then : new Anniversaries(time).sameDayOfMonth()) {
+        monthsBefore.add(earlier.near(then));
+      }
+    }
   }
 }

@@ -20,7 +20,11 @@ public final class Robust {
   private static final int FEW = 12;
 
   /** The chance that normal noise passes one edge of a band. */
-  private static final double CHANCE = 1e-4;
+  private static final double CHANCE = 2e-4;
+
+  private static final double TINY_CHANGE = Math.log(1.05);
+  private static final double SMALL_CHANGE = Math.log(1.3);
+  private static final double MANY_DEVIATIONS = 12;
 
   private static final double[] REACH =
       IntStream.rangeClosed(0, 120)
@@ -43,6 +47,9 @@ public final class Robust {
 
   /** The standard deviation that these absolute errors would have without their outliers. */
   static double deviation(double[] sizes) {
+    if (sizes.length == 0) {
+      return 0;
+    }
     return sizes.length < FEW
         ? median(sizes) / NORMAL_AT_HALF
         : quantile(sizes, SOUND_SHARE) / NORMAL_AT_SOUND_SHARE;
@@ -51,6 +58,14 @@ public final class Robust {
   /** How many deviations noise may reach, if the deviation is known from so many errors. */
   static double reach(int errors) {
     return REACH[Math.min(errors, REACH.length - 1)];
+  }
+
+  /**
+   * The least change, as a logarithm, that is worth an alert however unlikely it is: never a tiny
+   * one, and a small one only if it is many times the noise.
+   */
+  public static double margin(double deviation) {
+    return Math.max(TINY_CHANGE, Math.min(SMALL_CHANGE, MANY_DEVIATIONS * deviation));
   }
 
   private static double normalWithin(double share) {

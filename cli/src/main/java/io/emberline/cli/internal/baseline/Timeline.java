@@ -1,13 +1,11 @@
 package io.emberline.cli.internal.baseline;
 
-import com.google.common.collect.Iterables;
-import com.google.common.collect.Lists;
+import com.google.common.primitives.Longs;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
-import java.util.Map;
-import java.util.NavigableMap;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,22 +17,31 @@ final class Timeline<T> {
   static final long WEEK = 7 * DAY;
   private static final int GAPS = 12;
 
-  private final NavigableMap<Long, T> entries = new TreeMap<>();
+  private final List<T> entries = new ArrayList<>();
+  private long[] times = new long[GAPS];
   private long tolerance = DAY / 2;
 
   /** Adds an entry, in place of any at exactly this time. */
   void put(long time, T entry) {
-    entries.put(time, entry);
-    if (entries.size() > 1 && (entries.size() <= GAPS || entries.size() % GAPS == 0)) {
-      double[] gaps = new double[Math.min(GAPS, entries.size() - 1)];
-      long later = entries.lastKey();
-      for (int i = 0; i < gaps.length; i++) {
-        long earlier = entries.lowerKey(later);
-        gaps[i] = (double) (later - earlier);
-        later = earlier;
-      }
+    int at = countBefore(time);
+    if (at < entries.size() && times[at] == time) {
+      entries.set(at, entry);
+      return;
+    }
+    times = Longs.ensureCapacity(times, entries.size() + 1, entries.size());
+    System.arraycopy(times, at, times, at + 1, entries.size() - at);
+    times[at] = time;
+    entries.add(at, entry);
+    int size = entries.size();
+    if (size > 1 && (size <= GAPS || size % GAPS == 0)) {
+      double[] gaps = new double[Math.min(GAPS, size - 1)];
+      Arrays.setAll(gaps, back -> (double) (times[size - 1 - back] - times[size - 2 - back]));
       tolerance = Math.min(DAY / 2, (long) Robust.quantile(gaps, 0.25) / 2);
     }
+  }
+
+  boolean isEmpty() {
+    return entries.isEmpty();
   }
 
   /** Whether there are several runs a day. */
@@ -44,36 +51,34 @@ final class Timeline<T> {
 
   /** Seconds from the first entry to this time. */
   long age(long time) {
-    return entries.isEmpty() ? 0 : time - entries.firstKey();
+    return entries.isEmpty() ? 0 : time - times[0];
   }
 
   /** Up to {@code count} entries before a time, the latest first. */
   List<T> before(long time, int count) {
-    return first(entries.headMap(time, false).descendingMap().values(), count);
+    int end = countBefore(time);
+    List<T> found = new ArrayList<>(entries.subList(Math.max(0, end - count), end));
+    Collections.reverse(found);
+    return found;
   }
 
-  List<Long> timesBefore(long time, int count) {
-    return first(entries.headMap(time, false).descendingKeySet(), count);
-  }
-
-  private static <E> List<E> first(Iterable<E> all, int count) {
-    return Lists.newArrayList(Iterables.limit(all, count));
+  long[] timesBefore(long time, int count) {
+    int end = countBefore(time);
+    return Arrays.copyOfRange(times, Math.max(0, end - count), end);
   }
 
   /** The entry of the run that was due at this time, if there was one. */
   @Nullable T near(long time) {
-    Map.Entry<Long, T> below = entries.floorEntry(time);
-    if (below != null && below.getKey() == time) {
-      return below.getValue();
+    int at = countBefore(time);
+    if (at == entries.size() || (at > 0 && time - times[at - 1] <= times[at] - time)) {
+      at--;
     }
-    Map.Entry<Long, T> above = entries.higherEntry(time);
-    Map.Entry<Long, T> nearest =
-        below == null || (above != null && above.getKey() - time < time - below.getKey())
-            ? above
-            : below;
-    return nearest != null && Math.abs(nearest.getKey() - time) <= tolerance
-        ? nearest.getValue()
-        : null;
+    return at >= 0 && Math.abs(times[at] - time) <= tolerance ? entries.get(at) : null;
+  }
+
+  private int countBefore(long time) {
+    int found = Arrays.binarySearch(times, 0, entries.size(), time);
+    return found < 0 ? -found - 1 : found;
   }
 
   /** The entries one, two and more periods before a time, with null where there was no run. */

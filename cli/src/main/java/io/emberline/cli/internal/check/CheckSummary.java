@@ -1,6 +1,5 @@
 package io.emberline.cli.internal.check;
 
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Sets;
 import io.emberline.cli.internal.baseline.Baseline;
 import io.emberline.cli.internal.flows.Round;
@@ -155,7 +154,6 @@ final class CheckSummary {
   }
 
   private static String names(List<String> names) {
-    return String.join(", ", Iterables.limit(names, MOST_NAMED))
-        + (names.size() > MOST_NAMED ? " and " + (names.size() - MOST_NAMED) + " more" : "");
+    return Wording.some(names, ", ", MOST_NAMED);
   }
 }

@@ -40,7 +40,7 @@ final class DurationWatch implements Watch {
     final List<RunRecord> runs;
     final long millis;
     final double rows;
-    boolean slow;
+    
 
     Effort(List<RunRecord> runs, long millis) {
       this.runs = runs;
@@ -146,15 +146,13 @@ final class DurationWatch implements Watch {
                                     + " the "
                                     + Units.duration(Math.round(found.expected()))
                                     + " that its rows explain."));
-    effort.slow = expectation.isPresent();
+    double usual = band.map(Band::expected).orElse(0.0);
     return expectation.map(
         text ->
             " took "
                 + Units.duration(effort.millis)
                 + text
-                + earlier.stream()
-                    .filter(then -> !then.slow)
-                    .findFirst()
+                + earlier.stream().min(Comparator.comparingDouble(then -> Math.abs(then.millis - usual)))
                     .map(
                         then ->
                             StageGrowth.between(

@@ -1,6 +1,5 @@
 package io.emberline.cli.internal.check;
 
-import com.google.common.collect.Iterables;
 import io.emberline.cli.internal.baseline.UsualRange;
 import io.emberline.cli.internal.flows.Flow;
 import io.emberline.cli.internal.rules.AlertKind;
@@ -45,13 +44,7 @@ final class NullWatch implements Watch {
                   fault(verdict, flow, column, count[0], count[1]).ifPresent(faults::add));
       if (!faults.isEmpty()) {
         String message =
-            "In "
-                + Wording.name(flow)
-                + ", "
-                + String.join("; ", Iterables.limit(faults, MOST_NAMED))
-                + (faults.size() > MOST_NAMED
-                    ? "; and so are " + (faults.size() - MOST_NAMED) + " more columns."
-                    : ".");
+            "In " + Wording.name(flow) + ", " + Wording.some(faults, "; ", MOST_NAMED) + ".";
         verdict.raise(verdict.alert(AlertKind.NULLS, flow, message));
       }
     }

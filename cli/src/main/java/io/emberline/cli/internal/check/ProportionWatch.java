@@ -23,9 +23,6 @@ import java.util.function.ToDoubleFunction;
  */
 final class ProportionWatch implements Watch {
   private static final int MEMORY = 28;
-  private static final double LEAST_MARGIN = Math.log(1.05);
-  private static final double USUAL_MARGIN = Math.log(1.25);
-  private static final double DEVIATIONS_IN_MARGIN = 12;
 
   /** Counts this far apart by chance, in units of their square root, are no alert. */
   private static final double COUNTING_REACH = 4;
@@ -111,8 +108,7 @@ final class ProportionWatch implements Watch {
     double width = verdict.rule(output).width();
     double expected = sourceRows * Math.exp(ratio.median());
     double margin =
-        Math.max(LEAST_MARGIN, Math.min(USUAL_MARGIN, DEVIATIONS_IN_MARGIN * ratio.deviation()));
-    margin = Math.max(margin, COUNTING_REACH / Math.sqrt(expected));
+        Math.max(Robust.margin(ratio.deviation()), COUNTING_REACH / Math.sqrt(expected));
     Band band =
         Band.of(
             Math.floor(sourceRows * Math.exp(ratio.low(margin, width))),

@@ -83,8 +83,7 @@ final class Verdict {
   /** Keeps an alert, unless it is muted or its subject already has one of its kind. */
   void raise(Alert alert) {
     DatasetRule rule = alert.use().map(this::rule).orElseGet(this::ruleOfApplication);
-    if (!rule.mutes(alert.kind())
-        && !ruleOfApplication().mutes(alert.kind())
+    if (!rule.mutes(alert.kind(), ruleOfApplication())
         && alerts.stream()
             .noneMatch(
                 old -> old.kind() == alert.kind() && old.subject().equals(alert.subject()))) {

@@ -1,5 +1,6 @@
 package io.emberline.cli.internal.check;
 
+import com.google.common.collect.Iterables;
 import io.emberline.cli.internal.baseline.Band;
 import io.emberline.cli.internal.flows.Flow;
 import io.emberline.cli.internal.flows.Side;
@@ -11,6 +12,7 @@ import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.time.format.TextStyle;
+import java.util.List;
 import java.util.Locale;
 
 /** The phrases that alerts share. */
@@ -63,6 +65,12 @@ final class Wording {
       return "under 0.1%";
     }
     return String.format(Locale.ROOT, "%.1f%%", percent).replace(".0%", "%");
+  }
+
+  /** The first few of a list, and how many more there are. */
+  static String some(List<String> all, String separator, int most) {
+    return String.join(separator, Iterables.limit(all, most))
+        + (all.size() > most ? separator + "and " + (all.size() - most) + " more" : "");
   }
 
   static String weekday(LocalDate day) {

@@ -8,6 +8,7 @@ import com.sun.net.httpserver.HttpServer;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.util.Collections;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.ConcurrentLinkedDeque;
@@ -66,6 +67,34 @@ class CheckDeliveryTest {
         .doesNotContain("<", "](", "@here");
     assertThat(message.at("/attachments/0/content/body/1/inlines/0/text").asText()).contains(name);
     assertThat(message.at("/alerts/0/name").asText()).isEqualTo("/" + name);
+  }
+
+  @Test
+  void emitsAssertionsUnderTheNamesThatTheJobSent() {
+    Invocation check =
+        emptyOnTheLastNight("/lake/orders_2026-03-01")
+            .check("--emit", "--url", url, "--fail-on=SCHEMA");
+
+    assertThat(check.exitCode()).as(check.err()).isZero();
+    assertThat(received)
+        .map(event -> event.get("eventType").asText())
+        .containsExactly("START", "COMPLETE");
+    JsonNode event = received.get(1);
+    assertThat(event.at("/job/name").asText()).isEqualTo("nightly.check");
+    assertThat(event.get("inputs").findValuesAsText("name"))
+        .containsExactly("/lake/sound", "/lake/orders_2026-03-01");
+    assertThat(event.get("inputs").findValuesAsText("success")).containsExactly("true", "false");
+    assertThat(event.at("/inputs/1/inputFacets/dataQualityAssertions/assertions/0").toString())
+        .contains("VOLUME", "warn", "got no rows");
+  }
+
+  @Test
+  void saysWhenAssertionsAreRefused() {
+    statuses.addAll(Collections.nCopies(20, 422));
+    Invocation check = emptyOnTheLastNight().check("--emit", "--url", url);
+
+    assertThat(check.err()).contains("with assertions did not reach");
+    assertThat(check.exitCode()).isEqualTo(2);
   }
 
   @Test

@@ -6,6 +6,7 @@ import io.emberline.cli.internal.exit.Failure;
 import io.emberline.cli.internal.flows.StreamProgress;
 import io.emberline.cli.internal.input.History;
 import io.emberline.cli.internal.input.Period;
+import io.emberline.cli.internal.resend.Destination;
 import io.emberline.cli.internal.rules.AlertKind;
 import io.emberline.cli.internal.rules.Rules;
 import io.emberline.cli.internal.rules.RulesFile;
@@ -66,6 +67,14 @@ public final class CheckCommand implements Callable<Integer> {
       description = "Post the alerts, if there are any, to Slack, Teams or your own server.")
   private @Nullable String webhookUrl;
 
+  @Option(
+      names = "--emit",
+      description =
+          "Send the results as OpenLineage assertions, to --url, --kafka or any transport.")
+  private boolean emit;
+
+  @Mixin private Destination destination = new Destination();
+
   @Mixin private Period period = new Period();
 
   static final class KindParser implements ITypeConverter<String> {
@@ -92,18 +101,11 @@ public final class CheckCommand implements Callable<Integer> {
   public Integer call() throws InterruptedException {
     Rules rules = rulesFile == null ? Rules.NONE : RulesFile.read(rulesFile);
     Webhook webhook = webhookUrl == null ? null : new Webhook(webhookUrl);
-    StreamProgress progress = new StreamProgress();
-    List<RunRecord> runs = History.read(sources, period, Retention.SCHEMAS, terminal, progress);
-    CheckSummary summary = new CheckSummary(all);
-    Judgement.forEach(
-        runs,
-        progress,
-        rules,
-        judgement -> summary.add(judgement, all ? judgement.all() : judgement.latest()));
-    if (summary.isEmpty()) {
-      throw new Failure("the input holds no run to check");
+    AssertionSender sender = sender();
+    CheckSummary summary;
+    try (sender) {
+      summary = judge(rules, sender);
     }
-    rules.idle(runs).forEach(terminal::remark);
     List<Alert> alerts = summary.alerts();
     if (json) {
       summary.reservations().forEach(terminal::remark);
@@ -113,14 +115,51 @@ public final class CheckCommand implements Callable<Integer> {
       terminal.printVerdict(summary.lines());
     }
     List<String> troubles = new ArrayList<>();
+    if (sender != null) {
+      sender.trouble().ifPresent(troubles::add);
+    }
     if (webhook != null && !alerts.isEmpty()) {
       webhook.post(alerts).ifPresent(troubles::add);
     }
     troubles.forEach(terminal::remark);
-    if (alerts.stream()
-        .anyMatch(alert -> failOn.isEmpty() || failOn.contains(alert.kind().name()))) {
+    if (alerts.stream().anyMatch(this::blocks)) {
       return ExitCode.NEGATIVE;
     }
     return troubles.isEmpty() ? ExitCode.OK : ExitCode.TROUBLE;
+  }
+
+  private @Nullable AssertionSender sender() {
+    if (!emit && destination.isGiven()) {
+      throw new Failure("a destination is of use only with --emit");
+    }
+    return emit
+        ? new AssertionSender(destination.settings(terminal.environment()), this::blocks)
+        : null;
+  }
+
+  private CheckSummary judge(Rules rules, @Nullable AssertionSender sender) {
+    StreamProgress progress = new StreamProgress();
+    List<RunRecord> runs = History.read(sources, period, Retention.SCHEMAS, terminal, progress);
+    rules.idle(runs).forEach(terminal::remark);
+    CheckSummary summary = new CheckSummary(all);
+    Judgement.forEach(
+        runs,
+        progress,
+        rules,
+        judgement -> {
+          List<Verdict> verdicts = all ? judgement.all() : judgement.latest();
+          summary.add(judgement, verdicts);
+          if (sender != null) {
+            verdicts.forEach(sender::send);
+          }
+        });
+    if (summary.isEmpty()) {
+      throw new Failure("the input holds no run to check");
+    }
+    return summary;
+  }
+
+  private boolean blocks(Alert alert) {
+    return failOn.isEmpty() || failOn.contains(alert.kind().name());
   }
 }

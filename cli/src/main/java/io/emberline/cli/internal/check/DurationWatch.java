@@ -40,7 +40,6 @@ final class DurationWatch implements Watch {
     final List<RunRecord> runs;
     final long millis;
     final double rows;
-    
 
     Effort(List<RunRecord> runs, long millis) {
       this.runs = runs;
@@ -152,7 +151,8 @@ final class DurationWatch implements Watch {
             " took "
                 + Units.duration(effort.millis)
                 + text
-                + earlier.stream().min(Comparator.comparingDouble(then -> Math.abs(then.millis - usual)))
+                + earlier.stream()
+                    .min(Comparator.comparingDouble(then -> Math.abs(then.millis - usual)))
                     .map(
                         then ->
                             StageGrowth.between(

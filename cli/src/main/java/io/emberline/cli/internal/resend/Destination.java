@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** The options that say where events go. Each short one stands for settings of the listener. */
-final class Destination {
+public final class Destination {
   private static final String TRANSPORT = "spark.openlineage.transport.";
 
   @Option(
@@ -36,8 +36,13 @@ final class Destination {
       description = "A spark.openlineage or spark.emberline setting, as for spark-submit.")
   private Map<String, String> conf = new LinkedHashMap<>();
 
+  /** Whether any of these options was given. */
+  public boolean isGiven() {
+    return url != null || kafka != null || topic != null || timeout != null || !conf.isEmpty();
+  }
+
   /** The options, over openlineage.yml, over the environment. */
-  Settings settings(Map<String, String> environment) {
+  public Settings settings(Map<String, String> environment) {
     if (url != null && kafka != null) {
       throw new Failure("give either --url or --kafka, not both");
     }

@@ -36,7 +36,8 @@ public abstract class DatasetRule {
   }
 
   /** Whether it mutes a kind of alert. If it does not say, the rule of the application decides. */
- public final boolean mutes(AlertKind kind, DatasetRule ofApplication) { return muted().or(ofApplication::muted).filter(kinds -> kinds.contains(kind)).isPresent();
+  public final boolean mutes(AlertKind kind, DatasetRule ofApplication) {
+    return muted().or(ofApplication::muted).filter(kinds -> kinds.contains(kind)).isPresent();
   }
 
   /** This rule, with all that a later one states put over it. */

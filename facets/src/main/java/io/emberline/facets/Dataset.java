@@ -1,10 +1,13 @@
 package io.emberline.facets;
 
 import com.google.auto.value.AutoValue;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.BinaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -65,6 +68,26 @@ public abstract class Dataset {
         .nullCounts(Map.of())
         .facets(List.of())
         .reports(List.of());
+  }
+
+  /** Joins the mentions of each dataset, keeping the order of first mention. */
+  @SafeVarargs
+  public static List<Dataset> merged(Collection<Dataset>... mentions) {
+    Map<DatasetName, Dataset> byName = new LinkedHashMap<>();
+    for (Collection<Dataset> some : mentions) {
+      for (Dataset mention : some) {
+        byName.merge(mention.name(), mention, Dataset::mergedWith);
+      }
+    }
+    return List.copyOf(byName.values());
+  }
+
+  /** Credits rows to a sole dataset, and to none of several. */
+  public static List<Dataset> sharing(List<Dataset> datasets, OptionalLong rows) {
+    Volume volume = datasets.size() == 1 ? Volume.ofRows(rows) : Volume.UNMEASURED;
+    List<Dataset> measured = new ArrayList<>(datasets);
+    measured.replaceAll(dataset -> dataset.withVolume(volume));
+    return measured;
   }
 
   public final Dataset withVolume(@Nullable Volume volume) {

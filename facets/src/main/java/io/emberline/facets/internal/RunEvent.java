@@ -34,6 +34,8 @@ public abstract class RunEvent {
   /** What could not be understood, for the {@code extractionError} facet. */
   public abstract List<String> problems();
 
+  public abstract Builder toBuilder();
+
   public static Builder of(Type type, long timeMillis, RunRef run) {
     return new AutoValue_RunEvent.Builder()
         .type(type)

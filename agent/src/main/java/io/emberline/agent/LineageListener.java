@@ -2,7 +2,6 @@ package io.emberline.agent;
 
 import io.emberline.agent.internal.Agent;
 import io.emberline.agent.internal.guard.Guard;
-import java.util.function.Consumer;
 import org.apache.spark.SparkConf;
 import org.apache.spark.SparkFirehoseListener;
 import org.apache.spark.scheduler.SparkListenerEvent;
@@ -16,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class LineageListener extends SparkFirehoseListener {
   /** Null while events come through the private queue, and when the agent is disabled. */
-  private final @Nullable Consumer<SparkListenerEvent> sharedQueue;
+  private final @Nullable SparkFirehoseListener sharedQueue;
 
   /** Spark calls this constructor while it creates the context. */
   public LineageListener(SparkConf conf) {
@@ -28,11 +27,11 @@ public final class LineageListener extends SparkFirehoseListener {
     sharedQueue = attach(null);
   }
 
-  private static @Nullable Consumer<SparkListenerEvent> attach(@Nullable SparkConf conf) {
+  private static @Nullable SparkFirehoseListener attach(@Nullable SparkConf conf) {
     try {
       return Agent.attach(conf);
     } catch (Throwable e) { // it would fail the creation of the user's context
-      Guard.report("start", e);
+      new Guard().report("start", e);
       return null;
     }
   }
@@ -40,7 +39,7 @@ public final class LineageListener extends SparkFirehoseListener {
   @Override
   public void onEvent(SparkListenerEvent event) {
     if (sharedQueue != null) {
-      sharedQueue.accept(event);
+      sharedQueue.onEvent(event);
     }
   }
 }

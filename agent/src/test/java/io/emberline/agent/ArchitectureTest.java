@@ -1,19 +1,28 @@
 package io.emberline.agent;
 
-import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.base.DescribedPredicate.not;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
+import static com.tngtech.archunit.core.domain.JavaModifier.PUBLIC;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.fields;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import com.tngtech.archunit.lang.syntax.elements.GivenClassesConjunction;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Paths;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
 /** The borders between modules and packages, and what lets one jar serve every Spark. */
 class ArchitectureTest {
+  private static final String CONNECTORS = "io.emberline.agent.internal.connectors..";
   private static final JavaClasses CLASSES =
       new ClassFileImporter()
           .withImportOption(new ImportOption.DoNotIncludeTests())
@@ -41,31 +50,59 @@ class ArchitectureTest {
   }
 
   @Test
-  void dataGoesOneWay() {
-    keep(
-        "..agent.internal.spark..",
-        "..internal.connectors..",
-        "..internal.runs..",
-        "..internal.bus..",
-        "io.emberline.facets..");
-    for (String part :
-        List.of("connectors", "plans", "columns", "stages", "statistics", "naming")) {
-      keep("..agent.internal." + part + "..", "..internal.runs..", "..internal.bus..");
-    }
-    keep("..agent.internal.bus..", "..internal.runs..");
-    keep("io.emberline.settings..", "org.apache.spark..", "..transports..", "..facets..");
-    keep("io.emberline.agent.spi..", "..internal..", "org.apache.spark..");
+  void noPackagesDependOnEachOtherInACircle() {
+    slices().matching("io.emberline.(**)").should().beFreeOfCycles().check(CLASSES);
   }
 
   @Test
-  void onlyTheListenerAndTheServiceInterfaceArePublicApi() {
-    classes()
+  void runsKnowNothingOfPlansOrStores() {
+    keep(
+        "..agent.internal.runs..",
+        "..internal.plans..",
+        "..internal.connectors..",
+        "..internal.commands..",
+        "..internal.catalog..",
+        "org.apache.spark.sql.catalyst..");
+    keep("io.emberline.settings..", "org.apache.spark..", "..transports..", "..facets..");
+  }
+
+  @Test
+  void theBuiltInConnectorsUseOnlyWhatAUsersConnectorCan() {
+    keep("io.emberline.agent.spi..", "io.emberline..internal..");
+    noClasses()
         .that()
-        .resideInAPackage("io.emberline.agent..")
-        .and()
-        .resideOutsideOfPackages("..internal..", "..spi..")
+        .resideInAPackage(CONNECTORS)
         .should()
-        .haveSimpleName("LineageListener")
+        .dependOnClassesThat(
+            resideInAPackage("io.emberline..internal..").and(not(resideInAPackage(CONNECTORS))))
+        .check(CLASSES);
+    slices().matching("..connectors.(*)..").should().notDependOnEachOther().check(CLASSES);
+  }
+
+  @Test
+  void whatIsPublicOutsideInternalPackagesIsInTheManual() throws IOException {
+    String manual = Files.readString(Paths.get("../docs/extending.md"));
+
+    assertThat(CLASSES)
+        .filteredOn(type -> type.isTopLevelClass() && type.getModifiers().contains(PUBLIC))
+        .filteredOn(type -> !type.getPackageName().contains(".internal"))
+        .extracting(JavaClass::getSimpleName)
+        .isNotEmpty()
+        .filteredOn(name -> !manual.contains("`" + name + "`"))
+        .isEmpty();
+  }
+
+  /** Two contexts in one JVM, one after the other, must not see each other's state. */
+  @Test
+  void theAgentKeepsNoStateInStaticFields() {
+    fields()
+        .that()
+        .areStatic()
+        .and()
+        .areDeclaredInClassesThat()
+        .resideInAPackage("io.emberline.agent..")
+        .should()
+        .beFinal()
         .check(CLASSES);
   }
 

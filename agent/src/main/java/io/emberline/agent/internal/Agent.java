@@ -1,101 +1,140 @@
 package io.emberline.agent.internal;
 
-import io.emberline.agent.internal.bus.Observation;
-import io.emberline.agent.internal.bus.Observer;
-import io.emberline.agent.internal.bus.PrivateQueue;
-import io.emberline.agent.internal.connectors.Catalogue;
+import io.emberline.agent.internal.capture.EventCapture;
+import io.emberline.agent.internal.capture.EventFeed;
+import io.emberline.agent.internal.capture.Snapshot;
+import io.emberline.agent.internal.exit.ApplicationExit;
+import io.emberline.agent.internal.exit.DriverExit;
+import io.emberline.agent.internal.extensions.Extensions;
 import io.emberline.agent.internal.guard.Guard;
-import io.emberline.agent.internal.naming.DatasetNames;
-import io.emberline.agent.internal.runs.DriverExit;
+import io.emberline.agent.internal.lookups.LookupPool;
+import io.emberline.agent.internal.runs.ApplicationInfo;
 import io.emberline.agent.internal.runs.Emitter;
+import io.emberline.agent.internal.runs.RunOptions;
 import io.emberline.agent.internal.runs.RunTracker;
 import io.emberline.agent.internal.spark.Contexts;
-import io.emberline.agent.internal.spark.Scala;
+import io.emberline.agent.spi.Connector;
+import io.emberline.agent.spi.ConnectorHost;
+import io.emberline.agent.spi.DetachedCommit;
+import io.emberline.agent.spi.StatementWatcher;
+import io.emberline.agent.spi.spark.Scala;
 import io.emberline.settings.internal.Keys;
 import io.emberline.settings.internal.Settings;
 import io.emberline.transports.internal.Delivery;
-import java.util.function.Consumer;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.apache.spark.SparkConf;
 import org.apache.spark.SparkContext;
+import org.apache.spark.SparkFirehoseListener;
+import org.apache.spark.scheduler.SparkListenerApplicationEnd;
 import org.apache.spark.scheduler.SparkListenerEvent;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
-/** Wires the agent to one SparkContext. All but the wiring waits for the first event. */
-public final class Agent {
+/** Wires the agent to one SparkContext. */
+public final class Agent implements ConnectorHost {
+  /** Writing to the spool may pass the exit's deadline by a second. */
+  private static final Duration STOP_MARGIN = Duration.ofSeconds(2);
+
   private final SparkContext spark;
-  private final SparkConf conf;
-  private final DriverExit driverExit = new DriverExit();
-  private @Nullable Settings settings;
-  private volatile @Nullable Catalogue catalogue;
-  private @Nullable RunTracker tracker;
+  private final Settings settings;
+  private final Guard guard = new Guard();
+  private final DriverExit driver;
+  private final SparkConnectors connectors;
+  private final List<StatementWatcher<?>> watchers = new CopyOnWriteArrayList<>();
+  private final EventCapture capture;
+  private final EventFeed feed;
+  private @Nullable RunTracker runs;
+  private @Nullable ApplicationExit exit;
   private boolean triedToStart;
 
-  private Agent(SparkContext spark, SparkConf conf) {
+  private Agent(SparkContext spark, Settings settings) {
     this.spark = spark;
-    this.conf = conf;
+    this.settings = settings;
+    driver = new DriverExit(spark.conf());
+    connectors = new SparkConnectors(Extensions.connectors(guard));
+    capture = new EventCapture(spark, watchers, RunOptions.sessionKeys(settings));
+    Duration stopLimit = settings.get(Keys.SHUTDOWN_TIMEOUT).plus(STOP_MARGIN);
+    feed = new EventFeed(spark, capture, guard, stopLimit, this::accept);
   }
 
-  /** Returns where to send the shared queue's events, or null if they are not wanted. */
-  public static @Nullable Consumer<SparkListenerEvent> attach(@Nullable SparkConf given) {
+  /** Returns the listener that the shared queue must feed, or null if none needs its events. */
+  public static @Nullable SparkFirehoseListener attach(@Nullable SparkConf given) {
     SparkContext spark = Contexts.current();
     if (spark == null) {
       throw new IllegalStateException("there is no SparkContext to listen to");
     }
-    SparkConf conf = given != null ? given : spark.conf();
-    if (isTrue(conf.get("spark.openlineage.disabled", null))
-        || isTrue(System.getenv("OPENLINEAGE_DISABLED"))
-        || PrivateQueue.isAttached(spark)) {
+    if (EventFeed.isAttached(spark)) {
       return null;
     }
-    Agent agent = new Agent(spark, conf);
-    agent.driverExit.watch();
-    return PrivateQueue.attach(spark, new Observer(spark, agent::catalogue), agent::accept);
+    SparkConf conf = given != null ? given : spark.conf();
+    Settings settings = Settings.load(Scala.options(conf.getAll()), System.getenv());
+    return settings.get(Keys.DISABLED) ? null : new Agent(spark, settings).attach();
   }
 
-  private static boolean isTrue(@Nullable String value) {
-    return value != null && value.trim().equalsIgnoreCase("true");
-  }
-
-  private synchronized Settings settings() {
-    if (settings == null) {
-      settings = Settings.load(Scala.options(conf.getAll()), System.getenv());
+  private @Nullable SparkFirehoseListener attach() {
+    driver.watch();
+    for (Connector connector : connectors.all()) {
+      guard.run(
+          "start " + connector.getClass().getName(),
+          () -> {
+            connector.start(this);
+            Optional.ofNullable(connector.watcher()).ifPresent(watchers::add);
+          });
     }
-    return settings;
+    return feed.attach();
   }
 
-  private Catalogue catalogue() {
-    Catalogue known = catalogue;
-    return known != null ? known : loadCatalogue();
+  @Override
+  public SparkContext spark() {
+    return spark;
   }
 
-  private synchronized Catalogue loadCatalogue() {
-    Catalogue known = catalogue;
-    if (known == null) {
-      known = Catalogue.of(Registry.connectors(settings()), new DatasetNames(settings()));
-      catalogue = known;
-    }
-    return known;
+  @Override
+  public boolean isSet(String key) {
+    return settings.text(key).map(Boolean::parseBoolean).orElse(false);
   }
 
-  private void accept(Observation observation) {
+  @Override
+  public void announce(DetachedCommit commit) {
+    feed.post(capture.capture(commit));
+  }
+
+  @Override
+  public void guard(String purpose, Runnable callback) {
+    guard.run(purpose, callback);
+  }
+
+  private void accept(SparkListenerEvent event) {
     if (!triedToStart) {
       triedToStart = true;
-      if (!settings().get(Keys.DISABLED)) {
-        tracker = start(settings());
-      }
+      start();
     }
-    if (tracker != null) {
-      tracker.accept(observation);
+    if (event instanceof SparkListenerApplicationEnd) {
+      connectors.all().forEach(connector -> guard.run("stop a connector", connector::stop));
+      if (exit != null) {
+        exit.contextStopped((SparkListenerApplicationEnd) event);
+      }
+    } else if (runs != null) {
+      runs.accept(event);
     }
   }
 
-  private RunTracker start(Settings loaded) {
-    Delivery delivery = Delivery.open(loaded);
-    Emitter emitter = new Emitter(loaded, conf, delivery::send);
+  /** The rest of the wiring waits for the first event, so that the context need not wait for it. */
+  private void start() {
+    Delivery delivery = Delivery.open(settings);
     LoggerFactory.getLogger(Agent.class)
         .info("Emberline {} sends lineage to {}", Emitter.VERSION, delivery.destination());
-    Guard.run("register its metrics", () -> DeliveryMetrics.register(spark, delivery.counters()));
-    return new RunTracker(spark, loaded, catalogue(), emitter, driverExit, delivery::close);
+    guard.run("register its metrics", () -> DeliveryMetrics.register(spark, delivery.counters()));
+    runs =
+        new RunTracker(
+            ApplicationInfo.of(spark),
+            settings,
+            connectors.lineage(spark, settings),
+            new LookupPool(LookupPool.LIMIT, () -> feed.post(Snapshot.Signal.LOOKUPS_READY), guard),
+            new Emitter(settings, spark.conf(), Extensions.facetProviders(guard), delivery::send));
+    exit = new ApplicationExit(runs, delivery, driver, settings.get(Keys.SHUTDOWN_TIMEOUT), guard);
   }
 }

@@ -1,6 +1,7 @@
 package io.emberline.agent.internal.columns;
 
 import io.emberline.agent.internal.guard.Problems;
+import io.emberline.agent.spi.RowAssignments;
 import io.emberline.facets.ColumnLineage;
 import io.emberline.facets.DatasetName;
 import java.util.HashMap;
@@ -47,12 +48,17 @@ public final class ColumnTracer {
     }
   }
 
-  /** Returns the lineage of the table that a MERGE, UPDATE or DELETE changes, or null likewise. */
-  public @Nullable ColumnLineage traceRowLevel(LogicalPlan command, DatasetName target) {
+  /**
+   * Returns the lineage of the table that a MERGE, UPDATE or DELETE changes, or null likewise.
+   *
+   * @param rewrite the query that gives the changed rows, if Spark has made one of the statement
+   */
+  public @Nullable ColumnLineage traceRowLevel(
+      RowAssignments change, @Nullable LogicalPlan rewrite, DatasetName target) {
     try {
       PlanWalk walk = new PlanWalk(leaves, commonTables, options.descriptions);
-      RowLevelColumns changes = new RowLevelColumns(walk, command, target);
-      changes.trace();
+      RowLevelColumns changes = new RowLevelColumns(walk, change, target);
+      changes.trace(rewrite);
       return finish(walk, changes.names(), changes.values());
     } catch (RuntimeException | LinkageError | StackOverflowError e) {
       report(e);

@@ -1,8 +1,8 @@
 package io.emberline.agent.internal.columns;
 
-import io.emberline.agent.internal.spark.Member;
-import io.emberline.agent.internal.spark.Plans;
-import io.emberline.agent.internal.spark.Scala;
+import io.emberline.agent.spi.spark.Accessor;
+import io.emberline.agent.spi.spark.Plans;
+import io.emberline.agent.spi.spark.Scala;
 import io.emberline.facets.ColumnSource.Kind;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -19,17 +19,18 @@ import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
  * name, which loads no class and also serves those that only a later Spark has.
  */
 final class Operators {
-  private static final Member PROJECT_LIST = Member.method("projectList");
-  private static final Member GROUPING = Member.method("groupingExpressions");
-  private static final Member AGGREGATES = Member.method("aggregateExpressions");
-  private static final Member WINDOWS = Member.method("windowExpressions");
-  private static final Member JOIN_TYPE = Member.method("joinType");
-  private static final Member CONDITION = Member.method("condition");
-  private static final Member PROJECTIONS = Member.method("projections");
-  private static final Member GENERATOR = Member.method("generator");
-  private static final Member GENERATOR_OUTPUT = Member.method("generatorOutput");
-  private static final Member GROUPING_ATTRIBUTES = Member.method("groupingAttributes");
-  private static final Member DESERIALIZER = Member.method("deserializer");
+  private static final Accessor PROJECT_LIST = Accessor.method("Project.projectList");
+  private static final Accessor GROUPING = Accessor.method("Aggregate.groupingExpressions");
+  private static final Accessor AGGREGATES = Accessor.method("Aggregate.aggregateExpressions");
+  private static final Accessor WINDOWS = Accessor.method("Window.windowExpressions");
+  private static final Accessor JOIN_TYPE = Accessor.method("Join|LateralJoin|AsOfJoin.joinType");
+  private static final Accessor CONDITION = Accessor.method("LateralJoin.condition");
+  private static final Accessor PROJECTIONS = Accessor.method("Expand.projections");
+  private static final Accessor GENERATOR = Accessor.method("Generate.generator");
+  private static final Accessor GENERATOR_OUTPUT = Accessor.method("Generate.generatorOutput");
+  private static final Accessor GROUPING_ATTRIBUTES =
+      Accessor.method("MapGroups.groupingAttributes").ifPresent();
+  private static final Accessor DESERIALIZER = Accessor.method("DeserializeToObject.deserializer");
 
   private final PlanWalk walk;
   private final FlowGraph graph;

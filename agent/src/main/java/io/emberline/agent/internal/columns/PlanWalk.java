@@ -1,7 +1,7 @@
 package io.emberline.agent.internal.columns;
 
-import io.emberline.agent.internal.spark.Plans;
-import io.emberline.agent.internal.spark.Scala;
+import io.emberline.agent.spi.spark.Plans;
+import io.emberline.agent.spi.spark.Scala;
 import io.emberline.facets.ColumnLineage;
 import io.emberline.facets.ColumnSource.Kind;
 import io.emberline.facets.DatasetName;

@@ -1,8 +1,9 @@
 package io.emberline.agent.internal.columns;
 
-import io.emberline.agent.internal.spark.Member;
-import io.emberline.agent.internal.spark.Plans;
-import io.emberline.agent.internal.spark.Scala;
+import io.emberline.agent.spi.RowAssignments;
+import io.emberline.agent.spi.spark.Accessor;
+import io.emberline.agent.spi.spark.Plans;
+import io.emberline.agent.spi.spark.Scala;
 import io.emberline.facets.ColumnSource.Kind;
 import io.emberline.facets.DatasetName;
 import java.util.ArrayList;
@@ -11,42 +12,29 @@ import java.util.Map;
 import java.util.TreeMap;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.jspecify.annotations.Nullable;
 
 /** Finds what MERGE, UPDATE and DELETE leave in each column of their target. */
 final class RowLevelColumns {
-  private static final Member TABLE = Member.method("table");
-  private static final Member QUERY = Member.method("query");
-  private static final Member SOURCE = Member.method("source");
-  private static final Member TARGET = Member.method("target");
-  private static final Member CONDITION = Member.method("condition");
-  private static final Member OUTPUTS = Member.method("outputs");
-  private static final Member ACTIONS = Member.method("actions");
-  private static final Member COLUMN_PATH = Member.method("targetColNameParts");
-  private static final Member VALUE = Member.method("expr");
-  private static final Member UPDATES = Member.method("updateExpressions");
-  private static final List<Member> INSTRUCTIONS =
+  private static final Accessor CONDITION = Accessor.method("MergeRows$Instruction.condition");
+  private static final Accessor OUTPUTS = Accessor.method("MergeRows$Instruction.outputs");
+  private static final List<Accessor> INSTRUCTIONS =
       List.of(
-          Member.method("matchedInstructions"),
-          Member.method("notMatchedInstructions"),
-          Member.method("notMatchedBySourceInstructions"));
-  private static final List<Member> CLAUSES =
-      List.of(
-          Member.method("matchedClauses"),
-          Member.method("notMatchedClauses"),
-          Member.method("notMatchedBySourceClauses"));
+          Accessor.method("MergeRows.matchedInstructions"),
+          Accessor.method("MergeRows.notMatchedInstructions"),
+          Accessor.method("MergeRows.notMatchedBySourceInstructions"));
 
   private final PlanWalk walk;
-  private final LogicalPlan command;
+  private final RowAssignments change;
   private final Columns before;
   private final List<String> names;
   private final List<Flow> values;
   private final Map<String, Flow> byName = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
-  RowLevelColumns(PlanWalk walk, LogicalPlan command, DatasetName target) {
+  RowLevelColumns(PlanWalk walk, RowAssignments change, DatasetName target) {
     this.walk = walk;
-    this.command = command;
-    Member table = TARGET.existsOn(command) ? TARGET : TABLE;
-    before = walk.stored(Plans.output(table.get(command, LogicalPlan.class)), List.of(target));
+    this.change = change;
+    before = walk.stored(Plans.output(change.target()), List.of(target));
     names = new ArrayList<>();
     values = new ArrayList<>();
     for (int i = 0; i < before.size(); i++) {
@@ -65,38 +53,29 @@ final class RowLevelColumns {
     return values;
   }
 
-  void trace() {
-    String name = Scala.className(command);
-    switch (name) {
-      case "ReplaceData":
-      case "WriteDelta":
-        rewritten(QUERY.get(command, LogicalPlan.class));
-        break;
-      case "MergeIntoCommand":
-        deltaMerge();
-        break;
-      case "UpdateCommand":
-        Scope scope = filtered();
-        List<Expression> updates = UPDATES.list(command, Expression.class);
-        for (int i = 0; i < Math.min(updates.size(), values.size()); i++) {
-          values.get(i).from(scope.value(updates.get(i)));
-        }
-        break;
-      case "DeleteCommand":
-      case "DeleteFromTable":
-        filtered();
-        break;
-      default:
-        throw new Untraceable(name + " is not a known way to change rows");
+  void trace(@Nullable LogicalPlan rewrite) {
+    if (rewrite != null) {
+      rewritten(rewrite);
+      if (merges(rewrite)) {
+        return; // its conditions are all in the query
+      }
+    }
+    LogicalPlan source = change.source();
+    Scope scope =
+        new Scope(walk, source == null ? before : before.followedBy(walk.columns(source)));
+    scope.steer(Kind.JOIN, change.joinConditions());
+    scope.steer(Kind.FILTER, change.filters());
+    for (Map.Entry<String, Expression> value : change.values()) {
+      column(value.getKey()).from(scope.value(value.getValue()));
     }
   }
 
   /** Returns the rows that a MergeRows node may give, and notes the conditions that choose one. */
   static List<Object> mergedRows(LogicalPlan node, Scope scope) {
     List<Object> rows = new ArrayList<>();
-    for (Member group : INSTRUCTIONS) {
+    for (Accessor group : INSTRUCTIONS) {
       for (Object instruction : group.list(node, Object.class)) {
-        scope.steer(Kind.FILTER, conditionOf(instruction));
+        scope.steer(Kind.FILTER, List.of(CONDITION.get(instruction, Expression.class)));
         rows.addAll(OUTPUTS.list(instruction, Object.class));
       }
     }
@@ -112,9 +91,6 @@ final class RowLevelColumns {
         column.from(written.values.get(i));
       }
     }
-    if (!merges(query)) {
-      filtered();
-    }
   }
 
   private static boolean merges(LogicalPlan query) {
@@ -123,32 +99,6 @@ final class RowLevelColumns {
       node = Plans.children(node).get(0);
     }
     return Scala.className(node).equals("MergeRows");
-  }
-
-  private void deltaMerge() {
-    Columns source = walk.columns(SOURCE.get(command, LogicalPlan.class));
-    Scope scope = new Scope(walk, before.followedBy(source));
-    scope.steer(Kind.JOIN, conditionOf(command));
-    for (Member group : CLAUSES) {
-      for (Object clause : group.list(command, Object.class)) {
-        scope.steer(Kind.FILTER, conditionOf(clause));
-        for (Object action : ACTIONS.list(clause, Object.class)) {
-          column(COLUMN_PATH.list(action, String.class).get(0))
-              .from(scope.value(VALUE.get(action, Expression.class)));
-        }
-      }
-    }
-  }
-
-  private Scope filtered() {
-    Scope scope = new Scope(walk, before);
-    scope.steer(Kind.FILTER, conditionOf(command));
-    return scope;
-  }
-
-  private static List<Expression> conditionOf(Object holder) {
-    Object condition = Scala.unwrap(CONDITION.find(holder));
-    return condition == null ? List.of() : List.of((Expression) condition);
   }
 
   /** Returns a column of the target, which a merge with schema evolution may add. */

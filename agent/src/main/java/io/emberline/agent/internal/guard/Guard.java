@@ -8,11 +8,10 @@ import org.slf4j.LoggerFactory;
 /** The border with Spark: an Error that leaves a listener stops the user's SparkContext. */
 public final class Guard {
   private static final int MAX_KINDS = 100;
-  private static final Set<String> REPORTED = ConcurrentHashMap.newKeySet();
 
-  private Guard() {}
+  private final Set<String> reported = ConcurrentHashMap.newKeySet();
 
-  public static void run(String step, Runnable work) {
+  public void run(String step, Runnable work) {
     try {
       work.run();
     } catch (Throwable e) {
@@ -21,9 +20,9 @@ public final class Guard {
   }
 
   /** Warns of the first failure of each kind. */
-  public static void report(String step, Throwable failure) {
+  public void report(String step, Throwable failure) {
     try {
-      if (REPORTED.size() < MAX_KINDS && REPORTED.add(step + failure.getClass().getName())) {
+      if (reported.size() < MAX_KINDS && reported.add(step + failure.getClass().getName())) {
         StackTraceElement[] stack = failure.getStackTrace();
         LoggerFactory.getLogger(Guard.class)
             .warn(

@@ -2,6 +2,7 @@ package io.emberline.agent.internal.naming;
 
 import io.emberline.facets.Dataset;
 import io.emberline.facets.DatasetName;
+import io.emberline.facets.internal.names.StableNames;
 import io.emberline.settings.internal.Keys;
 import io.emberline.settings.internal.Settings;
 import io.openlineage.client.utils.DatasetIdentifier;
@@ -27,10 +28,12 @@ public final class DatasetNames {
   private final Trimmers trimmers;
   private final Namespaces namespaces;
   private final @Nullable Pattern removePath;
+  private final boolean isStable;
 
   public DatasetNames(Settings settings) {
     trimmers = new Trimmers(settings);
     namespaces = new Namespaces(settings);
+    isStable = settings.get(Keys.NAMES) == Keys.NameStyle.STABLE;
     removePath = removePattern(settings.get(Keys.REMOVE_PATH).orElse(null));
   }
 
@@ -52,7 +55,18 @@ public final class DatasetNames {
 
   /** Names something that is not a path, such as a database's table or a topic. */
   public DatasetName of(String namespace, String name) {
-    return DatasetName.of(namespaces.resolve(namespace), withoutRemovedPart(name));
+    String kept = withoutRemovedPart(name);
+    return DatasetName.of(namespaces.resolve(namespace), isStable ? StableNames.fold(kept) : kept);
+  }
+
+  /** Starts such a dataset, noting its real name if that was folded. */
+  public Dataset.Builder named(String namespace, String name) {
+    return started(of(namespace, name), name);
+  }
+
+  private Dataset.Builder started(DatasetName name, String real) {
+    String kept = withoutRemovedPart(real);
+    return Dataset.named(name).locations(kept.equals(name.name()) ? List.of() : List.of(kept));
   }
 
   /** Names a file or folder, without its partition folders. */
@@ -64,10 +78,7 @@ public final class DatasetNames {
   /** Starts the dataset at a location, noting the location if the name is only its root. */
   public Dataset.Builder at(URI location) {
     DatasetIdentifier id = FilesystemDatasetUtils.fromLocation(location);
-    String root = trimmers.trim(id.getName());
-    return Dataset.named(of(id.getNamespace(), root))
-        .locations(
-            root.equals(id.getName()) ? List.of() : List.of(withoutRemovedPart(id.getName())));
+    return started(of(id.getNamespace(), trimmers.trim(id.getName())), id.getName());
   }
 
   /** Returns a location's name as it stands, with its partition folders. */
@@ -102,19 +113,12 @@ public final class DatasetNames {
     String scheme =
         typed.toUri().getScheme() != null ? typed.toUri().getScheme() : defaultSystem.getScheme();
     if ("file".equals(scheme)) {
-      return local(path);
+      return typed.makeQualified(URI.create("file:///"), new Path(new File("").toURI())).toUri();
     }
     boolean isOfDefault = scheme.equals(defaultSystem.getScheme());
     return typed
         .makeQualified(
             isOfDefault ? defaultSystem : typed.toUri(), new Path("/user", spark.sparkUser()))
-        .toUri();
-  }
-
-  /** Completes a path on the driver's own disk. */
-  public static URI local(String path) {
-    return new Path(path)
-        .makeQualified(URI.create("file:///"), new Path(new File("").toURI()))
         .toUri();
   }
 

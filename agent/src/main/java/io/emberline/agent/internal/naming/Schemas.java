@@ -1,12 +1,12 @@
 package io.emberline.agent.internal.naming;
 
 import io.emberline.agent.internal.guard.Problems;
-import io.emberline.agent.internal.spark.Scala;
+import io.emberline.agent.spi.spark.Scala;
 import io.emberline.facets.SchemaField;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.MapType;
@@ -14,20 +14,22 @@ import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 
-/** Turns Spark's types into schema fields, within limits of depth and size. */
+/** Turns Spark's types into schema fields, within limits of depth and size. Not thread-safe. */
 public final class Schemas {
   static final int MAX_DEPTH = 50;
   static final int MAX_NESTED_FIELDS = 50_000;
 
+  /** Spark derives a type's name from its class's name on every call. */
+  private final Map<Class<?>, String> singletonNames = new HashMap<>();
+
   private int nestedFields;
   private boolean isCut;
 
-  private Schemas() {}
-
-  public static List<SchemaField> of(StructType type, Problems problems) {
-    Schemas schemas = new Schemas();
-    List<SchemaField> fields = schemas.fields(type, 0);
-    if (schemas.isCut) {
+  public List<SchemaField> of(StructType type, Problems problems) {
+    nestedFields = 0;
+    isCut = false;
+    List<SchemaField> fields = fields(type, 0);
+    if (isCut) {
       problems.add(
           "A schema leaves out nested fields past "
               + MAX_DEPTH
@@ -49,7 +51,7 @@ public final class Schemas {
 
   private SchemaField field(String name, DataType type, @Nullable String comment, int depth) {
     nestedFields += depth > 0 ? 1 : 0;
-    return SchemaField.of(name, TypeNames.of(type), comment, nested(type, depth + 1));
+    return SchemaField.of(name, nameOf(type), comment, nested(type, depth + 1));
   }
 
   private List<SchemaField> nested(DataType type, int depth) {
@@ -71,19 +73,14 @@ public final class Schemas {
         field("key", map.keyType(), null, depth), field("value", map.valueType(), null, depth));
   }
 
-  /** Spark derives a type's name from its class's name on every call. */
-  private static final class TypeNames {
-    private static final Map<Class<?>, String> OF_SINGLETONS = new ConcurrentHashMap<>();
-
-    static String of(DataType type) {
-      String name = OF_SINGLETONS.get(type.getClass());
-      if (name == null) {
-        name = type.typeName();
-        if (type.getClass().getName().endsWith("Type$")) {
-          OF_SINGLETONS.put(type.getClass(), name);
-        }
+  private String nameOf(DataType type) {
+    String name = singletonNames.get(type.getClass());
+    if (name == null) {
+      name = type.typeName();
+      if (type.getClass().getName().endsWith("Type$")) {
+        singletonNames.put(type.getClass(), name);
       }
-      return name;
     }
+    return name;
   }
 }

@@ -22,6 +22,7 @@ final class Trimmers {
   private static final Logger LOG = LoggerFactory.getLogger(Trimmers.class);
   private static final String DATE_CHARACTERS = "0123456789TZ:.+- \t";
 
+  private final Guard guard = new Guard();
   private final Set<String> disabled = new HashSet<>();
   private final List<DatasetNameTrimmer> extra = new ArrayList<>();
   private @Nullable List<DatasetNameTrimmer> standard;
@@ -53,14 +54,14 @@ final class Trimmers {
     }
   }
 
-  private static String trimOnce(List<DatasetNameTrimmer> trimmers, String name) {
+  private String trimOnce(List<DatasetNameTrimmer> trimmers, String name) {
     for (DatasetNameTrimmer trimmer : trimmers) {
       try {
         if (trimmer.canTrim(name)) {
           return trimmer.trim(name);
         }
       } catch (RuntimeException | LinkageError e) { // the dataset must keep a name
-        Guard.report("use the trimmer " + trimmer.getClass().getName(), e);
+        guard.report("use the trimmer " + trimmer.getClass().getName(), e);
       }
     }
     return name;

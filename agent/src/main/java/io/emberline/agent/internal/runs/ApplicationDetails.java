@@ -1,56 +1,80 @@
 package io.emberline.agent.internal.runs;
 
-import io.emberline.agent.internal.spark.Scala;
 import io.emberline.facets.Facet;
 import io.emberline.facets.PlainFacet;
 import io.emberline.facets.internal.SchemaUrls;
 import io.emberline.settings.internal.Redactor;
+import java.util.List;
 import org.apache.spark.SparkConf;
-import org.apache.spark.SparkContext;
 import org.jspecify.annotations.Nullable;
 
 /** Makes the {@code spark_applicationDetails} facet, which leads back to Spark's own pages. */
 final class ApplicationDetails {
-  private static final String YARN_PROXY =
-      "spark.org.apache.hadoop.yarn.server.webproxy.amfilter.AmIpFilter.param.PROXY_URI_BASES";
+  /** Spark 4 has its own copy of YARN's filter. */
+  private static final List<String> YARN_FILTERS =
+      List.of(
+          "org.apache.hadoop.yarn.server.webproxy.amfilter.AmIpFilter",
+          "org.apache.spark.deploy.yarn.AmIpFilter");
+
+  private static final String HADOOP_VARIABLE = "${hadoopconf-";
 
   private ApplicationDetails() {}
 
-  static Facet of(SparkContext spark) {
-    SparkConf conf = spark.conf();
+  static Facet of(ApplicationInfo info) {
+    SparkConf conf = info.conf();
     return PlainFacet.of(
         "spark_applicationDetails",
         SchemaUrls.ANY_RUN_FACET,
         PlainFacet.object(
-            "master", Redactor.PATTERNS.mask(spark.master()),
-            "appName", spark.appName(),
-            "applicationId", spark.applicationId(),
-            "deployMode", spark.deployMode(),
+            "master", Redactor.PATTERNS.mask(conf.get("spark.master", "")),
+            "appName", conf.get("spark.app.name", null),
+            "applicationId", conf.get("spark.app.id", null),
+            "deployMode", conf.get("spark.submit.deployMode", "client"),
             "driverHost", conf.get("spark.driver.host", null),
-            "userName", spark.sparkUser(),
-            "uiWebUrl", Scala.orNull(spark.uiWebUrl()),
-            "proxyUrl", conf.get(YARN_PROXY, reverseProxyUrl(spark)),
-            "historyUrl", historyUrl(spark)));
+            "userName", info.user(),
+            "uiWebUrl", info.uiUrl(),
+            "proxyUrl", proxyUrl(conf),
+            "historyUrl", historyUrl(info)));
   }
 
-  private static @Nullable String reverseProxyUrl(SparkContext spark) {
-    String proxy = spark.conf().get("spark.ui.reverseProxyUrl", null);
-    return proxy == null || !spark.conf().getBoolean("spark.ui.reverseProxy", false)
+  private static @Nullable String proxyUrl(SparkConf conf) {
+    for (String filter : YARN_FILTERS) {
+      String ofYarn = conf.get("spark." + filter + ".param.PROXY_URI_BASES", null);
+      if (ofYarn != null) {
+        return ofYarn;
+      }
+    }
+    String proxy = conf.get("spark.ui.reverseProxyUrl", null);
+    return proxy == null || !conf.getBoolean("spark.ui.reverseProxy", false)
         ? null
-        : page(proxy, "proxy", spark);
+        : page(proxy, "proxy", conf);
   }
 
-  private static @Nullable String historyUrl(SparkContext spark) {
-    String server = spark.conf().get("spark.yarn.historyServer.address", null);
+  private static @Nullable String historyUrl(ApplicationInfo info) {
+    String server = info.conf().get("spark.yarn.historyServer.address", null);
     if (server == null) {
       return null;
     }
-    boolean isSecure = "HTTPS_ONLY".equals(spark.hadoopConfiguration().get("yarn.http.policy"));
+    int start = server.indexOf(HADOOP_VARIABLE);
+    int end = server.indexOf('}', start);
+    if (start >= 0 && end > start) {
+      String value =
+          info.hadoopSettings().apply(server.substring(start + HADOOP_VARIABLE.length(), end));
+      if (value == null) {
+        return null;
+      }
+      server = server.substring(0, start) + value + server.substring(end + 1);
+    }
+    boolean isSecure = "HTTPS_ONLY".equals(info.hadoopSettings().apply("yarn.http.policy"));
     String scheme = server.startsWith("http") ? "" : isSecure ? "https://" : "http://";
-    return page(scheme + server, "history", spark);
+    return page(scheme + server, "history", info.conf());
   }
 
-  private static String page(String server, String section, SparkContext spark) {
-    return server + (server.endsWith("/") ? "" : "/") + section + "/" + spark.applicationId();
+  private static String page(String server, String section, SparkConf conf) {
+    return server
+        + (server.endsWith("/") ? "" : "/")
+        + section
+        + "/"
+        + conf.get("spark.app.id", "");
   }
 }

@@ -12,8 +12,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.spark.SparkConf;
-import org.apache.spark.SparkContext;
-import org.apache.spark.sql.SparkSession;
 import org.jspecify.annotations.Nullable;
 
 /** The facets that come from settings alone, and so are the same on every run. */
@@ -21,17 +19,15 @@ final class ConfiguredFacets {
 
   private final List<Facet> runFacets = new ArrayList<>();
   private final List<Facet> jobFacets = new ArrayList<>();
-  private final List<String> captured = new ArrayList<>();
+  private final List<String> captured;
   private final SparkConf conf;
   private final Facet applicationDetails;
 
-  ConfiguredFacets(SparkContext spark, Settings settings) {
-    conf = spark.conf();
-    applicationDetails = ApplicationDetails.of(spark);
-    runFacets.add(StandardFacets.processingEngine(spark.version(), Emitter.VERSION));
-    for (String key : settings.get(Keys.CAPTURED_PROPERTIES).split("[,;]", -1)) {
-      captured.add(key.trim());
-    }
+  ConfiguredFacets(ApplicationInfo info, Settings settings) {
+    conf = info.conf();
+    applicationDetails = ApplicationDetails.of(info);
+    runFacets.add(StandardFacets.processingEngine(info.sparkVersion(), Emitter.VERSION));
+    captured = capturedKeys(settings);
     Map<String, Object> variables = new LinkedHashMap<>();
     for (String name : settings.get(Keys.ENVIRONMENT_VARIABLES)) {
       putMasked(variables, name, System.getenv(name));
@@ -53,6 +49,14 @@ final class ConfiguredFacets {
     }
   }
 
+  static List<String> capturedKeys(Settings settings) {
+    List<String> keys = new ArrayList<>();
+    for (String key : settings.get(Keys.CAPTURED_PROPERTIES).split("[,;]", -1)) {
+      keys.add(key.trim());
+    }
+    return keys;
+  }
+
   List<Facet> runFacets() {
     return runFacets;
   }
@@ -65,11 +69,11 @@ final class ConfiguredFacets {
     return applicationDetails;
   }
 
-  /** Returns the captured properties, as the session has them if there is one. */
-  Facet sparkProperties(@Nullable SparkSession session) {
+  /** Returns the captured properties, as the session had them where it set them. */
+  Facet sparkProperties(Map<String, String> session) {
     Map<String, Object> values = new LinkedHashMap<>();
     for (String key : captured) {
-      String ofSession = session == null ? null : session.sessionState().conf().settings().get(key);
+      String ofSession = session.get(key);
       putMasked(values, key, ofSession != null ? ofSession : conf.get(key, null));
     }
     return properties("spark_properties", values);

@@ -1,6 +1,7 @@
 package io.emberline.agent.internal.runs;
 
-import io.emberline.agent.internal.spark.Scala;
+import io.emberline.agent.spi.FacetProvider;
+import io.emberline.agent.spi.spark.Scala;
 import io.emberline.facets.internal.EventWriter;
 import io.emberline.facets.internal.RunEvent;
 import io.emberline.facets.internal.RunRef;
@@ -13,6 +14,7 @@ import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.Collection;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
@@ -30,16 +32,22 @@ public final class Emitter {
 
   private final EventWriter writer;
   private final Consumer<Envelope> destination;
+  private final UserFacets userFacets;
   private final Redactor redactor;
   private final @Nullable Pattern sparkRedaction;
   private final Set<String> warned = new HashSet<>();
 
-  public Emitter(Settings settings, SparkConf conf, Consumer<Envelope> destination) {
+  public Emitter(
+      Settings settings,
+      SparkConf conf,
+      List<FacetProvider> providers,
+      Consumer<Envelope> destination) {
+    userFacets = new UserFacets(providers);
     this.destination = destination;
     writer =
         new EventWriter(
             settings.get(Keys.PRODUCER).orElse("pkg:maven/io.emberline/emberline-spark@" + VERSION),
-            disabledFacets(settings),
+            settings.get(Keys.DISABLED_FACETS),
             settings.get(Keys.EVENT_MAX_SIZE));
     redactor = settings.redactor().knowingSecretsOf(Scala.options(conf.getAll()));
     String regex =
@@ -55,14 +63,6 @@ public final class Emitter {
     }
   }
 
-  private static Set<String> disabledFacets(Settings settings) {
-    Set<String> disabled = new HashSet<>(settings.get(Keys.DISABLED_FACETS));
-    if (settings.get(Keys.ICEBERG_REPORTER_DISABLED)) {
-      disabled.addAll(Set.of("icebergScanReport", "icebergCommitReport"));
-    }
-    return disabled;
-  }
-
   /** Cleans free text of credentials: the application's, these, and whatever looks like one. */
   String mask(String text, Collection<String> secrets) {
     String masked = redactor.knowing(secrets).mask(text);
@@ -71,7 +71,8 @@ public final class Emitter {
         : sparkRedaction.matcher(masked).replaceAll(Redactor.MASK);
   }
 
-  void emit(RunEvent event, RunRef root) {
+  void emit(RunEvent own, RunRef root) {
+    RunEvent event = userFacets.addTo(own, text -> mask(text, List.of()));
     String job = event.run().jobName();
     for (String problem : event.problems()) {
       warnOnce(job, problem);

@@ -8,12 +8,16 @@ import java.io.StringWriter;
 import java.util.Arrays;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.apache.spark.scheduler.JobFailed;
+import org.apache.spark.scheduler.SparkListenerJobEnd;
 import org.jspecify.annotations.Nullable;
 
 /** How a run ended. It keeps the failure's text, since the failure itself may hold a plan. */
-final class Ending {
-  static final Ending COMPLETE = new Ending(RunEvent.Type.COMPLETE, null, null);
-  static final Ending ABORT = new Ending(RunEvent.Type.ABORT, null, null);
+public final class Ending {
+  public static final Ending COMPLETE = new Ending(RunEvent.Type.COMPLETE, null, null);
+  public static final Ending ABORT = new Ending(RunEvent.Type.ABORT, null, null);
+  public static final Ending FATAL_ERROR = failed("The driver died of a fatal error", null);
 
   private static final int MAX_MESSAGE = 8_000;
   private static final int MAX_STACK_TRACE = 16_000;
@@ -30,7 +34,7 @@ final class Ending {
   }
 
   /** A cancelled action is aborted; any other failure fails it. */
-  static Ending of(@Nullable Throwable failure) {
+  public static Ending of(@Nullable Throwable failure) {
     if (failure == null) {
       return COMPLETE;
     }
@@ -53,7 +57,29 @@ final class Ending {
     return failed(message.toString(), trace.toString());
   }
 
-  static Ending failed(String message, @Nullable String stackTrace) {
+  static Ending of(SparkListenerJobEnd end) {
+    return of(
+        end.jobResult() instanceof JobFailed ? ((JobFailed) end.jobResult()).exception() : null);
+  }
+
+  /** For a failure that Spark gives as the text of its stack trace. */
+  static Ending ofText(@Nullable String stackTrace) {
+    if (stackTrace == null) {
+      return COMPLETE;
+    }
+    if (isCancellation(stackTrace)) {
+      return ABORT;
+    }
+    String message =
+        stackTrace
+            .lines()
+            .filter(line -> !line.startsWith("\t") && !line.isBlank())
+            .distinct()
+            .collect(Collectors.joining("\n"));
+    return failed(message, stackTrace);
+  }
+
+  public static Ending failed(String message, @Nullable String stackTrace) {
     return new Ending(RunEvent.Type.FAIL, message, stackTrace);
   }
 
@@ -66,11 +92,11 @@ final class Ending {
     return cause instanceof org.apache.spark.SparkException && isCancellation(cause.getMessage());
   }
 
-  static boolean isCancellation(@Nullable String message) {
+  private static boolean isCancellation(@Nullable String message) {
     return message != null && Cancellation.MESSAGE.matcher(message).lookingAt();
   }
 
-  RunEvent.Type type() {
+  public RunEvent.Type type() {
     return type;
   }
 

@@ -1,139 +1,145 @@
 package io.emberline.agent.internal.runs;
 
-import io.emberline.agent.internal.connectors.Measured;
+import io.emberline.agent.internal.capture.RunKey;
+import io.emberline.agent.internal.stages.RunFacts;
+import io.emberline.agent.internal.stages.StageRecorder;
 import io.emberline.facets.Dataset;
-import io.emberline.facets.Facet;
-import io.emberline.facets.Lifecycle;
-import io.emberline.facets.internal.RunEvent;
-import io.emberline.facets.internal.RunRef;
-import java.util.ArrayList;
-import java.util.List;
+import io.emberline.facets.Volume;
+import io.emberline.facets.internal.stages.StageReport;
+import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
-/** One run's events: a START, perhaps some RUNNING, and one ending, whatever it is asked for. */
+/**
+ * The life of a SQL action, an RDD job, a streaming query or a detached commit. It moves through
+ * the states in order, and may skip STARTED: START then goes out just before the ending.
+ */
 final class Run {
-  private static final Logger LOG = LoggerFactory.getLogger(Run.class);
+  enum State {
+    /** It is not yet certain which datasets it touches, or that it is a run at all. */
+    PENDING,
+    /** START has been sent. */
+    STARTED,
+    /** Spark has ended it, and its ending waits for answers. */
+    AWAITING_LOOKUPS,
+    ENDED
+  }
+
+  final RunKey key;
+  final RunScope scope;
+  final RunLineage lineage;
+  final RunDetails details = new RunDetails();
+
+  /** Set for a micro-batch, which is a part of its query's run. */
+  @Nullable StreamTotals stream;
 
   private final Application application;
-  private final Owner owner;
-  private final RunRef self;
-  private final long startTime;
-  private final List<Facet> runFacets = new ArrayList<>();
-  private final List<Facet> jobFacets = new ArrayList<>();
-  private boolean hasStarted;
-  private boolean hasEnded;
+  private State state = State.PENDING;
+  private @Nullable RunEvents events;
+  private @Nullable StageRecorder stages;
+  private boolean hasLostEvents;
 
-  Run(Application application, Owner owner, RunRef self, long startTime) {
+  Run(RunKey key, RunScope scope, RunLineage lineage, Application application) {
+    this.key = key;
+    this.scope = scope;
+    this.lineage = lineage;
     this.application = application;
-    this.owner = owner;
-    this.self = self;
-    this.startTime = startTime;
-    if (owner.parentFacet() != null) {
-      runFacets.add(owner.parentFacet());
+  }
+
+  StageRecorder stages() {
+    if (stages == null) {
+      stages = application.cluster.newRecorder();
     }
-    runFacets.addAll(application.facets.runFacets());
-    jobFacets.addAll(application.facets.jobFacets());
+    return stages;
   }
 
-  /**
-   * Makes the run of the job {@code <application>.<command>[.<suffix>]}.
-   *
-   * @param suffix names what the job writes
-   */
-  static Run of(
-      Application application,
-      Owner owner,
-      String command,
-      @Nullable String suffix,
-      long startTime) {
-    String name = owner.appName() + "." + command;
-    if (suffix != null && application.options.appendsDatasetName) {
-      name += "." + suffix.replace('.', '_');
-    }
-    RunRef self = RunRef.of(Application.newRunId(startTime), owner.namespace(), name);
-    return new Run(application, owner, self, startTime);
+  void eventsLost() {
+    hasLostEvents |= key.kind() != RunKey.Kind.STREAM; // its batches answer for themselves
   }
 
-  void addRunFacet(@Nullable Facet facet) {
-    if (facet != null) {
-      runFacets.add(facet);
-    }
-  }
-
-  void addJobFacet(Facet facet) {
-    jobFacets.add(facet);
-  }
-
-  /** Names the report's datasets, leaving out all that is true only once the run has ended. */
-  void start(Report known) {
-    if (hasStarted) {
+  /** Sends START as soon as the datasets are known, and it is certain that there will be a run. */
+  void startIfReady() {
+    Long startMillis = details.startMillis();
+    if (state != State.PENDING || stream != null || startMillis == null) {
       return;
     }
-    hasStarted = true;
-    List<Dataset> inputs = new ArrayList<>(known.inputs.values());
-    inputs.replaceAll(Measured::bare);
-    List<Dataset> outputs = new ArrayList<>(known.outputs.values());
-    outputs.replaceAll(Run::planned);
-    List<Facet> facets = new ArrayList<>(runFacets);
-    facets.add(application.facets.applicationDetails());
-    emit(
-        RunEvent.of(RunEvent.Type.START, startTime, self)
-            .runFacets(facets)
-            .inputs(inputs)
-            .outputs(outputs));
-  }
-
-  /** Consumers act on DROP and RENAME as soon as they see them, so those wait for success. */
-  private static Dataset planned(Dataset output) {
-    Lifecycle change = output.lifecycle();
-    boolean waits = change == Lifecycle.DROP || change == Lifecycle.RENAME;
-    return Report.unwritten(output).toBuilder()
-        .columnLineage(null)
-        .lifecycle(waits ? null : change)
-        .build();
-  }
-
-  void running(long time, Report report) {
-    start(report);
-    if (!hasEnded) {
-      report(RunEvent.Type.RUNNING, time, report, null);
+    RunSummary planned = scope.problems().attempt("describe the run", lineage::planned);
+    if (planned != null && application.options.wants(key, planned)) {
+      events = application.eventsOf(this, planned, startMillis);
+      events.start(planned);
+      state = State.STARTED;
     }
   }
 
-  void end(Ending ending, long time, Report report) {
-    start(report);
-    if (!hasEnded) {
-      hasEnded = true;
-      Ending clean = ending.masked(text -> application.emitter.mask(text, report.secrets));
-      report(ending.type(), Math.max(time, startTime), report, clean.errorFacet());
+  /** Sends the totals so far, if START has been sent. */
+  void running(long time, RunSummary totals) {
+    if (state == State.STARTED && events != null) {
+      events.report(null, time, totals, details.endingFacets(this::mask));
     }
   }
 
-  private void report(RunEvent.Type type, long time, Report report, @Nullable Facet error) {
-    List<Facet> facets = new ArrayList<>(runFacets);
-    if (error != null) {
-      facets.add(error);
+  /** Ends the run, and gives its result when that is known. */
+  void finish(Ending ending, long time, Consumer<RunResult> then) {
+    state = State.AWAITING_LOOKUPS;
+    long start = Objects.requireNonNullElse(details.startMillis(), time);
+    if (stages != null) {
+      scope.problems().run("sum up the stages", () -> stages().stop(start, time));
     }
-    if (report.stages != null) {
-      facets.add(report.stages);
-      report
-          .stages
-          .findings()
-          .forEach(finding -> LOG.warn("{}: {}", self.jobName(), finding.message()));
+    // Without a start, a success means that the start was dropped.
+    hasLostEvents |= details.startMillis() == null && ending.succeeded();
+    Consumer<RunSummary> settled =
+        summary -> {
+          if (state != State.ENDED) {
+            state = State.ENDED;
+            then.accept(RunResult.of(this, ending, start, time, complete(summary, ending)));
+          }
+        };
+    try {
+      lineage.settle(ending.succeeded(), settled);
+    } catch (Throwable e) {
+      scope.problems().add("describe the run", e);
+      settled.accept(RunSummary.of(RunSummary.Effect.READS, "unknown").build());
     }
-    List<String> problems = new ArrayList<>(report.problems.messages());
-    problems.replaceAll(problem -> application.emitter.mask(problem, report.secrets));
-    emit(
-        RunEvent.of(type, time, self)
-            .runFacets(facets)
-            .inputs(List.copyOf(report.inputs.values()))
-            .outputs(List.copyOf(report.outputs.values()))
-            .problems(problems));
   }
 
-  private void emit(RunEvent.Builder event) {
-    application.emitter.emit(event.jobFacets(jobFacets).build(), owner.root());
+  /** Sends the ending, and START if that has not been sent; or nothing, if this is no run. */
+  void publish(RunResult result) {
+    if (events == null && application.options.wants(key, result.summary())) {
+      events = application.eventsOf(this, result.summary(), result.startMillis());
+      events.start(result.summary());
+    }
+    if (events != null) {
+      events.report(
+          result.ending(), result.endMillis(), result.summary(), details.endingFacets(this::mask));
+    }
+  }
+
+  String mask(String text) {
+    return application.emitter.mask(text, scope.secrets());
+  }
+
+  /** Keeps only what is true of the run, given how it ended, and adds its stages. */
+  private RunSummary complete(RunSummary measured, Ending ending) {
+    RunSummary summary = measured;
+    if (!ending.succeeded() && key.kind() != RunKey.Kind.STREAM) { // earlier batches did commit
+      summary = summary.map(Dataset::withoutFigures, RunSummary::unwritten);
+    }
+    if (hasLostEvents) {
+      scope
+          .problems()
+          .add("Spark's listener queue overflowed and dropped events, so statistics are left out");
+      UnaryOperator<Dataset> distrust = dataset -> dataset.withVolume(Volume.UNMEASURED);
+      return summary.map(distrust, distrust);
+    }
+    if (stages == null || summary.effect() == RunSummary.Effect.INTERNAL) {
+      return summary;
+    }
+    RunFacts facts =
+        RunFacts.of(
+            summary.inputs(), summary.outputs(), ending.succeeded(), details.place(), this::mask);
+    StageReport report =
+        scope.problems().attempt("sum up the stages", () -> stages().report(facts));
+    return summary.toBuilder().stages(report).build();
   }
 }

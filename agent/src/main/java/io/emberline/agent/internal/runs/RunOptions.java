@@ -1,40 +1,86 @@
 package io.emberline.agent.internal.runs;
 
-import io.emberline.agent.internal.columns.ColumnOptions;
+import io.emberline.agent.internal.capture.RunKey;
+import io.emberline.agent.internal.naming.JobNames;
+import io.emberline.facets.Dataset;
+import io.emberline.facets.internal.names.StableNames;
 import io.emberline.settings.internal.Keys;
+import io.emberline.settings.internal.Redactor;
 import io.emberline.settings.internal.Settings;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
 
 /** The settings that decide which actions become runs, and what those are called. */
-final class RunOptions {
-  final boolean reportsReadOnly;
-  final boolean reportsRddJobs;
-  final boolean appendsDatasetName;
+public final class RunOptions {
   final Duration streamingInterval;
-  final ColumnOptions columns;
-  final boolean tracesColumns;
 
+  private final boolean reportsReadOnly;
+  private final boolean reportsRddJobs;
+  private final boolean appendsDatasetName;
+  private final boolean hasStableNames;
   private final List<String> allowedNodes;
   private final List<String> deniedNodes;
 
   RunOptions(Settings settings) {
+    streamingInterval = settings.get(Keys.STREAMING_INTERVAL);
     reportsReadOnly = settings.get(Keys.READ_ONLY_RUNS);
     reportsRddJobs = !settings.get(Keys.RDD_EVENTS_DISABLED);
     appendsDatasetName = settings.get(Keys.APPEND_DATASET_NAME);
-    streamingInterval = settings.get(Keys.STREAMING_INTERVAL);
-    columns = ColumnOptions.from(settings);
-    tracesColumns = !settings.get(Keys.DISABLED_FACETS).contains("columnLineage");
+    hasStableNames = settings.get(Keys.NAMES) == Keys.NameStyle.STABLE;
     allowedNodes = settings.get(Keys.ALLOWED_NODES);
     deniedNodes = settings.get(Keys.DENIED_NODES);
   }
 
-  /** An allowed node gets a run whatever else would silence it. */
-  boolean allows(String rootClass) {
-    return allowedNodes.contains(rootClass);
+  /** Returns the keys whose values a run takes from its session, as they were at its start. */
+  public static List<String> sessionKeys(Settings settings) {
+    List<String> keys = new ArrayList<>(ConfiguredFacets.capturedKeys(settings));
+    JobScopes.SESSION_KEYS.forEach(key -> keys.add(JobScopes.PREFIX + key));
+    return keys;
   }
 
-  boolean denies(String rootClass) {
-    return deniedNodes.contains(rootClass) && !allows(rootClass);
+  /** An allowed node gets a run whatever else would silence it. */
+  boolean wants(RunKey key, RunSummary summary) {
+    String root = summary.rootClass();
+    boolean isAllowed = root != null && allowedNodes.contains(root);
+    if ((root != null && !isAllowed && deniedNodes.contains(root))
+        || (key.kind() == RunKey.Kind.JOB && !reportsRddJobs)) {
+      return false;
+    }
+    switch (summary.effect()) {
+      case WRITES:
+      case STAGES_FILES:
+        return true;
+      case READS:
+        return reportsReadOnly || isAllowed;
+      default:
+        return false;
+    }
+  }
+
+  String appName(String given) {
+    return JobNames.normalize(hasStableNames ? StableNames.application(given) : given);
+  }
+
+  /** Returns {@code <application>.<command>[.<what it writes>]}, or a name that lasts. */
+  String jobName(String application, RunSummary summary) {
+    boolean isNamedByUser = summary.command().indexOf('.') >= 0;
+    if (hasStableNames && !isNamedByUser) {
+      String name =
+          StableNames.job(application, namesOf(summary.outputs()), namesOf(summary.inputs()));
+      return name.equals(application) ? application + ".unknown" : name;
+    }
+    String suffix = summary.jobSuffix();
+    return application
+        + "."
+        + summary.command()
+        + (suffix != null && appendsDatasetName
+            ? "." + Redactor.PATTERNS.mask(suffix).replace('.', '_')
+            : "");
+  }
+
+  private static List<String> namesOf(List<Dataset> datasets) {
+    return datasets.stream().map(dataset -> dataset.name().name()).collect(Collectors.toList());
   }
 }

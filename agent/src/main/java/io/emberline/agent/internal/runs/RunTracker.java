@@ -1,120 +1,196 @@
 package io.emberline.agent.internal.runs;
 
-import io.emberline.agent.internal.bus.Observation;
-import io.emberline.agent.internal.bus.SessionSettings;
-import io.emberline.agent.internal.connectors.Catalogue;
-import io.emberline.agent.internal.connectors.LoneCommit;
-import io.emberline.facets.Volume;
+import io.emberline.agent.internal.capture.CommitMade;
+import io.emberline.agent.internal.capture.EndLost;
+import io.emberline.agent.internal.capture.ExecutionEnded;
+import io.emberline.agent.internal.capture.ExecutionStarted;
+import io.emberline.agent.internal.capture.ExecutionUpdate;
+import io.emberline.agent.internal.capture.JobStarted;
+import io.emberline.agent.internal.capture.RunKey;
+import io.emberline.agent.internal.capture.Snapshot;
+import io.emberline.agent.internal.capture.StreamEnded;
+import io.emberline.agent.internal.capture.StreamStarted;
+import io.emberline.agent.internal.lookups.LookupPool;
 import io.emberline.settings.internal.Settings;
+import java.time.Duration;
 import java.time.Instant;
-import java.util.Objects;
-import org.apache.spark.SparkContext;
-import org.apache.spark.scheduler.SparkListenerApplicationEnd;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.UUID;
+import org.apache.spark.ExceptionFailure;
 import org.apache.spark.scheduler.SparkListenerEvent;
 import org.apache.spark.scheduler.SparkListenerJobEnd;
-import org.apache.spark.scheduler.SparkListenerJobStart;
-import org.apache.spark.sql.execution.ui.SparkListenerDriverAccumUpdates;
-import org.apache.spark.sql.execution.ui.SparkListenerSQLAdaptiveExecutionUpdate;
-import org.apache.spark.sql.execution.ui.SparkListenerSQLExecutionEnd;
-import org.apache.spark.sql.execution.ui.SparkListenerSQLExecutionStart;
-import org.apache.spark.sql.streaming.StreamingQueryListener;
+import org.apache.spark.scheduler.SparkListenerTaskEnd;
+import org.apache.spark.scheduler.SparkListenerUnpersistRDD;
+import org.jspecify.annotations.Nullable;
 
-/** Turns an application's events into runs. One thread feeds it, in the order of Spark's bus. */
+/**
+ * Turns an application's events into runs. One thread feeds it, in the order of Spark's bus, and it
+ * waits for nothing until the application ends.
+ */
 public final class RunTracker {
   private final Application application;
-  private final Scheduling scheduling;
-  private final Streams streams;
-  private final Actions actions;
-  private final RddJobs rddJobs;
-  private final Procedures procedures;
-  private final DriverExit driverExit;
-  private final Runnable onEnd;
-  private boolean hasEnded;
+  private final OpenRuns runs;
+  private final SqlActions actions;
+  private long commits;
+  private long lastEventMillis;
+  private boolean isClosed;
 
-  /**
-   * Starts the application's run.
-   *
-   * @param onEnd runs after the last event
-   */
+  /** Starts the application's run. */
   public RunTracker(
-      SparkContext spark,
+      ApplicationInfo info,
       Settings settings,
-      Catalogue catalogue,
-      Emitter emitter,
-      DriverExit driverExit,
-      Runnable onEnd) {
-    this.driverExit = driverExit;
-    this.onEnd = onEnd;
-    application = new Application(spark, settings, catalogue, emitter);
-    scheduling = new Scheduling(spark.conf(), spark.startTime());
-    streams = new Streams(application);
-    procedures = new Procedures(application);
-    actions = new Actions(application, scheduling, streams, procedures);
-    rddJobs = new RddJobs(application, scheduling);
+      LineageSource lineage,
+      LookupPool lookups,
+      Emitter emitter) {
+    application = new Application(info, settings, lineage, lookups, emitter);
+    runs = new OpenRuns(application);
+    actions = new SqlActions(application, runs);
     application.start();
   }
 
-  public void accept(Observation observation) {
-    if (hasEnded) {
+  /** Takes a {@link Snapshot}, or one of the scheduler's events that needs none. */
+  public void accept(SparkListenerEvent event) {
+    if (isClosed) {
       return;
     }
-    if (observation.followsLoss()) {
-      scheduling.eventsLost();
-    }
-    SparkListenerEvent event = observation.event();
-    if (scheduling.route(event)) {
+    if (event instanceof Snapshot) {
+      acceptSnapshot((Snapshot) event);
       return;
     }
-    if (event instanceof SparkListenerJobStart) {
-      if (!actions.jobStarted(observation, (SparkListenerJobStart) event)) {
-        rddJobs.started(observation, (SparkListenerJobStart) event);
-      }
+    application.cluster.accept(event);
+    if (event instanceof SparkListenerTaskEnd) {
+      taskEnded((SparkListenerTaskEnd) event);
     } else if (event instanceof SparkListenerJobEnd) {
-      rddJobs.ended((SparkListenerJobEnd) event);
-    } else if (event instanceof LoneCommit) {
-      procedures.committed((LoneCommit) event, observation.note(SessionSettings.class));
-    } else if (event instanceof SparkListenerApplicationEnd) {
-      end((SparkListenerApplicationEnd) event);
-    } else if (event.getClass().getName().startsWith("org.apache.spark.sql.")) {
-      acceptSql(observation, event);
-    }
-  }
-
-  private void acceptSql(Observation observation, SparkListenerEvent event) {
-    Volume written = observation.note(Volume.class);
-    if (event instanceof SparkListenerSQLExecutionStart) {
-      actions.started(observation, (SparkListenerSQLExecutionStart) event);
-    } else if (event instanceof SparkListenerSQLExecutionEnd) {
-      actions.ended(observation, (SparkListenerSQLExecutionEnd) event);
-    } else if (event instanceof SparkListenerDriverAccumUpdates) {
-      long executionId = ((SparkListenerDriverAccumUpdates) event).executionId();
-      actions.sqlEvent(executionId, event);
-      if (written != null) {
-        actions.filesWritten(executionId, written);
+      SparkListenerJobEnd end = (SparkListenerJobEnd) event;
+      Run run = runs.find(RunKey.job(end.jobId()));
+      if (run != null) {
+        runs.finish(run, Ending.of(end), end.time());
       }
-    } else if (event instanceof SparkListenerSQLAdaptiveExecutionUpdate) {
-      actions.sqlEvent(((SparkListenerSQLAdaptiveExecutionUpdate) event).executionId(), event);
-    } else if (event instanceof StreamingQueryListener.QueryStartedEvent) {
-      streams.started(observation, (StreamingQueryListener.QueryStartedEvent) event);
-    } else if (event instanceof StreamingQueryListener.QueryTerminatedEvent) {
-      Instant postedAt = Objects.requireNonNull(observation.note(Instant.class));
-      streams.terminated(
-          (StreamingQueryListener.QueryTerminatedEvent) event, postedAt.toEpochMilli());
+    } else if (event instanceof SparkListenerUnpersistRDD) {
+      runs.tasks().unpersisted(((SparkListenerUnpersistRDD) event).rddId());
     }
   }
 
-  private void end(SparkListenerApplicationEnd end) {
-    hasEnded = true;
-    try {
-      actions.abortAll(end.time());
-      rddJobs.abortAll(end.time());
-      streams.abortAll(end.time());
-      application.end(
-          end.time(),
-          driverExit.finish(end, application.spark.conf()),
-          scheduling.cluster.usage(end.time()));
-    } finally {
-      onEnd.run();
+  /**
+   * Ends the runs that are still open. Later events are ignored.
+   *
+   * @param isFatal whether the driver is dying of an error, which then fails them
+   * @param grace how long to wait for look-ups, all of them together
+   */
+  public void endOpenRuns(long time, boolean isFatal, Duration grace) {
+    isClosed = true;
+    lastEventMillis = time;
+    Ending ending = isFatal ? application.explained(Ending.FATAL_ERROR) : Ending.ABORT;
+    List<Run> open = new ArrayList<>(runs.all());
+    open.sort(Comparator.comparing(run -> run.key.kind())); // a batch before its query
+    for (Run run : open) {
+      application.scope.problems().run("end an open run", () -> end(run, ending, time));
     }
+    application.lookups.close(grace);
+  }
+
+  /**
+   * Ends the application's run, after {@link #endOpenRuns}.
+   *
+   * @param death how the driver went, if it was seen to fail or to be killed
+   */
+  public void endApplication(@Nullable Ending death) {
+    application.end(lastEventMillis, death);
+  }
+
+  private void acceptSnapshot(Snapshot snapshot) {
+    if (snapshot instanceof JobStarted) {
+      jobStarted((JobStarted) snapshot);
+    } else if (snapshot instanceof ExecutionUpdate) {
+      actions.updated((ExecutionUpdate) snapshot);
+    } else if (snapshot instanceof ExecutionStarted) {
+      actions.started((ExecutionStarted) snapshot);
+    } else if (snapshot instanceof ExecutionEnded) {
+      actions.ended((ExecutionEnded) snapshot);
+    } else if (snapshot instanceof StreamStarted) {
+      streamStarted((StreamStarted) snapshot);
+    } else if (snapshot instanceof StreamEnded) {
+      StreamEnded end = (StreamEnded) snapshot;
+      end(runs.find(RunKey.stream(end.runId())), Ending.ofText(end.failure()), end.time());
+    } else if (snapshot instanceof CommitMade) {
+      committed((CommitMade) snapshot);
+    } else if (snapshot instanceof EndLost) {
+      end(runs.find(((EndLost) snapshot).key()), Ending.ABORT, ((EndLost) snapshot).time());
+    } else if (snapshot == Snapshot.Signal.LOOKUPS_READY) {
+      application.lookups.deliver();
+    } else if (snapshot == Snapshot.Signal.EVENTS_LOST) {
+      application.cluster.eventsLost(System.currentTimeMillis());
+      runs.all().forEach(Run::eventsLost);
+    }
+  }
+
+  private void taskEnded(SparkListenerTaskEnd task) {
+    runs.tasks().taskEnded(task);
+    if (task.reason() instanceof ExceptionFailure) {
+      ExceptionFailure failure = (ExceptionFailure) task.reason();
+      if (failure.className().endsWith("Error")) { // in local mode it may end the driver
+        application.errorSeen(
+            Ending.failed(
+                failure.className() + ": " + failure.description(), failure.fullStackTrace()));
+      }
+    }
+  }
+
+  private void jobStarted(JobStarted job) {
+    application.cluster.accept(job.event());
+    if (actions.jobStarted(job)) {
+      return;
+    }
+    RunScope scope = new RunScope(application.lookups);
+    RunLineage lineage = application.lineage.ofJob(job, scope);
+    if (lineage == null) {
+      runs.tasks().jobStarted(job.event(), null, Snapshot.NO_EXECUTION);
+      return;
+    }
+    Run run = runs.open(RunKey.job(job.event().jobId()), scope, lineage);
+    run.details.rddJobStarted(job);
+    runs.jobStarted(run, job);
+  }
+
+  private void streamStarted(StreamStarted start) {
+    RunScope scope = new RunScope(application.lookups);
+    StreamTotals totals =
+        new StreamTotals(scope, application.options.streamingInterval, start.event().name());
+    Run run = runs.open(RunKey.stream(start.event().runId()), scope, totals);
+    long time = Instant.parse(start.event().timestamp()).toEpochMilli();
+    run.details.started(time);
+    run.details.inSession(start.session());
+    totals.begin(
+        run,
+        time,
+        scope
+            .problems()
+            .attempt(
+                "read the query's plan", () -> application.lineage.streamStarted(start, scope)));
+  }
+
+  private void committed(CommitMade commit) {
+    RunScope scope = new RunScope(application.lookups);
+    Run run =
+        runs.open(RunKey.commit(commits++), scope, application.lineage.ofCommit(commit, scope));
+    run.details.started(commit.time());
+    run.details.inSession(commit.session());
+    runs.finish(run, Ending.COMPLETE, commit.time());
+  }
+
+  private void end(@Nullable Run run, Ending ending, long time) {
+    if (run == null) {
+      return;
+    }
+    if (run.key.kind() == RunKey.Kind.EXECUTION) {
+      actions.finish(run, ending, time);
+      return;
+    }
+    if (run.key.kind() == RunKey.Kind.STREAM) {
+      application.lineage.streamEnded((UUID) run.key.id());
+    }
+    runs.finish(run, ending, time);
   }
 }

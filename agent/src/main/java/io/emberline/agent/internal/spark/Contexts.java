@@ -1,5 +1,7 @@
 package io.emberline.agent.internal.spark;
 
+import io.emberline.agent.spi.spark.Accessor;
+import io.emberline.agent.spi.spark.Scala;
 import org.apache.spark.SparkContext;
 import org.apache.spark.SparkContext$;
 import org.jspecify.annotations.Nullable;
@@ -14,7 +16,7 @@ public final class Contexts {
     if (active != null) {
       return active;
     }
-    return Member.field("contextBeingConstructed")
+    return Accessor.field("SparkContext$.contextBeingConstructed")
         .optional(SparkContext$.MODULE$, SparkContext.class)
         .orElse(null);
   }

@@ -1,5 +1,6 @@
 package io.emberline.agent.internal.spark;
 
+import io.emberline.agent.spi.spark.Accessor;
 import java.util.List;
 import java.util.UUID;
 import org.apache.spark.sql.execution.QueryExecution;
@@ -8,9 +9,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads what Spark's events and executions say about a query. */
 public final class Executions {
-  private static final Member RUN_ID = Member.method("runId");
-  private static final Member JOB_TAGS =
-      Member.method(SparkListenerSQLExecutionStart.class, "jobTags");
+  private static final Accessor RUN_ID = Accessor.method("IncrementalExecution.runId").ifPresent();
+  private static final Accessor JOB_TAGS =
+      Accessor.method(SparkListenerSQLExecutionStart.class, "jobTags");
 
   private Executions() {}
 
@@ -30,6 +31,12 @@ public final class Executions {
 
   public static List<String> jobTags(SparkListenerSQLExecutionStart start) {
     return JOB_TAGS.list(start, String.class);
+  }
+
+  /** Whether a reader's own call runs the work, as it does to list files or infer a schema. */
+  public static boolean isSchemaInference(String calledMethod) {
+    return calledMethod.contains(".DataFrameReader.")
+        || calledMethod.contains(".DataStreamReader.");
   }
 
   /** Returns the first line of a call site: the method of Spark that the user's code called. */

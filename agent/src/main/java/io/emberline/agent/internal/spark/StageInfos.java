@@ -1,5 +1,7 @@
 package io.emberline.agent.internal.spark;
 
+import io.emberline.agent.spi.spark.Accessor;
+import io.emberline.agent.spi.spark.Scala;
 import java.util.List;
 import org.apache.spark.rdd.RDDOperationScope;
 import org.apache.spark.scheduler.SparkListenerJobStart;
@@ -11,10 +13,10 @@ public final class StageInfos {
   /** Stands for a time or an id that Spark has not set. */
   public static final int NONE = -1;
 
-  private static final Member STAGES = Member.method(SparkListenerJobStart.class, "stageInfos");
-  private static final Member RDDS = Member.method(StageInfo.class, "rddInfos");
-  private static final Member PARENT_STAGES = Member.method(StageInfo.class, "parentIds");
-  private static final Member PARENT_RDDS = Member.method(RDDInfo.class, "parentIds");
+  private static final Accessor STAGES = Accessor.method(SparkListenerJobStart.class, "stageInfos");
+  private static final Accessor RDDS = Accessor.method(StageInfo.class, "rddInfos");
+  private static final Accessor PARENT_STAGES = Accessor.method(StageInfo.class, "parentIds");
+  private static final Accessor PARENT_RDDS = Accessor.method(RDDInfo.class, "parentIds");
 
   private StageInfos() {}
 

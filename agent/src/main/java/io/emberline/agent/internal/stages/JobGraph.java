@@ -1,7 +1,7 @@
 package io.emberline.agent.internal.stages;
 
-import io.emberline.agent.internal.spark.Scala;
 import io.emberline.agent.internal.spark.StageInfos;
+import io.emberline.agent.spi.spark.Scala;
 import io.emberline.facets.internal.stages.StageRole;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

@@ -1,8 +1,8 @@
 package io.emberline.agent.internal.stages;
 
-import io.emberline.agent.internal.spark.Member;
-import io.emberline.agent.internal.spark.Plans;
-import io.emberline.agent.internal.spark.Scala;
+import io.emberline.agent.spi.spark.Accessor;
+import io.emberline.agent.spi.spark.Plans;
+import io.emberline.agent.spi.spark.Scala;
 import io.emberline.facets.internal.stages.Boundary;
 import io.emberline.facets.internal.stages.Boundary.Cause;
 import java.util.ArrayDeque;
@@ -34,8 +34,8 @@ import scala.Tuple2;
 /** One walk over a physical plan, which finds its shuffles and the last steps of its subqueries. */
 final class PlanSurvey {
   // Both are lazy values, and computing the first can run a job.
-  private static final Member DEPENDENCY = Member.field("shuffleDependency");
-  private static final Member METRICS = Member.field("metrics");
+  private static final Accessor DEPENDENCY = Accessor.field("shuffleDependency");
+  private static final Accessor METRICS = Accessor.field("metrics");
 
   private final Deque<Visit> waiting = new ArrayDeque<>();
   private final Set<SparkPlan> nodes = Collections.newSetFromMap(new IdentityHashMap<>());

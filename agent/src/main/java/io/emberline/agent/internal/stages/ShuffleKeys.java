@@ -1,7 +1,7 @@
 package io.emberline.agent.internal.stages;
 
-import io.emberline.agent.internal.spark.Plans;
-import io.emberline.agent.internal.spark.Scala;
+import io.emberline.agent.spi.spark.Plans;
+import io.emberline.agent.spi.spark.Scala;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;

@@ -5,12 +5,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import io.emberline.agent.internal.Registry;
-import io.emberline.agent.internal.bus.Observation;
-import io.emberline.agent.internal.bus.Observer;
-import io.emberline.agent.internal.bus.PrivateQueue;
-import io.emberline.agent.internal.connectors.Catalogue;
-import io.emberline.agent.internal.naming.DatasetNames;
+import io.emberline.agent.internal.SparkConnectors;
+import io.emberline.agent.internal.capture.EventCapture;
+import io.emberline.agent.internal.capture.EventFeed;
+import io.emberline.agent.internal.capture.ExecutionEnded;
+import io.emberline.agent.internal.capture.ExecutionStarted;
+import io.emberline.agent.internal.guard.Guard;
+import io.emberline.agent.internal.lookups.LookupPool;
 import io.emberline.settings.internal.Settings;
 import io.emberline.transports.internal.event.Envelope;
 import java.io.IOException;
@@ -18,6 +19,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.Paths;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -36,32 +38,30 @@ import net.jqwik.api.lifecycle.AfterContainer;
 import net.jqwik.api.lifecycle.BeforeContainer;
 import org.apache.spark.SparkContext;
 import org.apache.spark.api.java.JavaSparkContext;
-import org.apache.spark.scheduler.SparkListenerApplicationEnd;
+import org.apache.spark.scheduler.SparkListenerEvent;
 import org.apache.spark.scheduler.SparkListenerJobEnd;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
-import org.apache.spark.sql.execution.ui.SparkListenerSQLExecutionEnd;
-import org.apache.spark.sql.execution.ui.SparkListenerSQLExecutionStart;
 
 /**
  * Records what a real Spark posts for a few actions, and replays it in every order Spark allows.
  */
 class RunTrackerPropertyTest {
-  private static final Settings SETTINGS = Settings.load(Map.of(), Map.of());
+  private static final Settings SETTINGS = Settings.empty();
+  private static final Duration GRACE = Duration.ofMinutes(1);
   private static final ObjectMapper JSON = new ObjectMapper();
   private static final List<Recorded> ACTIONS = new ArrayList<>();
   private static SparkSession spark;
-  private static Catalogue catalogue;
-  private static Observer observer;
+  private static EventCapture capture;
 
   private static final class Recorded {
-    final List<Observation> observations;
+    final List<SparkListenerEvent> events;
     final String ending;
     final Long rowsWritten;
 
-    Recorded(List<Observation> observations, String ending, Long rowsWritten) {
-      this.observations = observations;
+    Recorded(List<SparkListenerEvent> events, String ending, Long rowsWritten) {
+      this.events = events;
       this.ending = ending;
       this.rowsWritten = rowsWritten;
     }
@@ -82,10 +82,9 @@ class RunTrackerPropertyTest {
             .getOrCreate();
     spark.range(0, 10, 1, 2).selectExpr("string(id % 3)").write().text(folder + "/in");
     Dataset<Row> lines = spark.read().text(folder + "/in");
-    catalogue = Catalogue.of(Registry.connectors(SETTINGS), new DatasetNames(SETTINGS));
-    observer = new Observer(spark.sparkContext(), () -> catalogue);
-    List<Observation> heard = new CopyOnWriteArrayList<>();
-    PrivateQueue.attach(spark.sparkContext(), observer, heard::add);
+    capture = new EventCapture(spark.sparkContext(), List.of(), List.of());
+    List<SparkListenerEvent> heard = new CopyOnWriteArrayList<>();
+    new EventFeed(spark.sparkContext(), capture, new Guard(), GRACE, heard::add).attach();
 
     record(heard, "COMPLETE", 3L, () -> lines.distinct().write().text(folder + "/distinct"));
     record(heard, "COMPLETE", 10L, () -> lines.write().format("text").saveAsTable("nested"));
@@ -110,7 +109,8 @@ class RunTrackerPropertyTest {
                 .saveAsTextFile(folder + "/rdd"));
   }
 
-  private static void record(List<Observation> heard, String ending, Long rows, Runnable action)
+  private static void record(
+      List<SparkListenerEvent> heard, String ending, Long rows, Runnable action)
       throws TimeoutException {
     if (ending.equals("FAIL")) {
       assertThatThrownBy(action::run);
@@ -130,20 +130,18 @@ class RunTrackerPropertyTest {
   @Property(tries = 300, seed = "20260101")
   void everyRunHasOneStartAndOneEnding(@ForAll long seed) {
     Random random = new Random(seed);
-    List<Deque<Observation>> threads = new ArrayList<>();
+    List<Deque<SparkListenerEvent>> threads = new ArrayList<>();
     ACTIONS.forEach(action -> threads.add(new ArrayDeque<>(reordered(action, random))));
-    List<Observation> bus = new ArrayList<>();
+    List<SparkListenerEvent> bus = new ArrayList<>();
     while (!threads.isEmpty()) {
-      Deque<Observation> thread = threads.get(random.nextInt(threads.size()));
+      Deque<SparkListenerEvent> thread = threads.get(random.nextInt(threads.size()));
       bus.add(thread.poll());
       threads.removeIf(Deque::isEmpty);
     }
     boolean isCutShort = random.nextInt(3) == 0;
     int stop = isCutShort ? random.nextInt(bus.size()) : bus.size();
-    bus.add(
-        stop, observer.observe(new SparkListenerApplicationEnd(System.currentTimeMillis()), false));
 
-    List<List<JsonNode>> runs = replay(bus);
+    List<List<JsonNode>> runs = replay(bus, stop);
 
     List<String> endings = new ArrayList<>();
     for (List<JsonNode> run : runs) {
@@ -168,14 +166,14 @@ class RunTrackerPropertyTest {
     }
   }
 
-  private static List<Observation> reordered(Recorded action, Random random) {
-    List<Observation> order = new ArrayList<>(action.observations);
-    boolean isSql = order.stream().anyMatch(o -> o.event() instanceof SparkListenerSQLExecutionEnd);
-    if (order.get(0).event() instanceof SparkListenerSQLExecutionStart) {
-      Observation rootStart = order.remove(0);
+  private static List<SparkListenerEvent> reordered(Recorded action, Random random) {
+    List<SparkListenerEvent> order = new ArrayList<>(action.events);
+    boolean isSql = order.stream().anyMatch(ExecutionEnded.class::isInstance);
+    if (order.get(0) instanceof ExecutionStarted) {
+      ExecutionStarted rootStart = (ExecutionStarted) order.remove(0);
       // Children and jobs of the planning come before the root's start; a failed planning has none.
       if (!action.ending.equals("FAIL") || random.nextBoolean()) {
-        long rootId = rootStart.rootId();
+        long rootId = rootStart.place().rootId();
         int rootEnd = 0;
         while (!isEndOf(order.get(rootEnd), rootId)) {
           rootEnd++;
@@ -183,29 +181,28 @@ class RunTrackerPropertyTest {
         order.add(random.nextBoolean() ? 0 : random.nextInt(rootEnd + 1), rootStart);
       }
     }
-    for (Observation observation : List.copyOf(order)) {
-      if (isSql && observation.event() instanceof SparkListenerJobEnd && random.nextBoolean()) {
-        order.remove(observation);
-        order.add(observation);
+    for (SparkListenerEvent event : List.copyOf(order)) {
+      if (isSql && event instanceof SparkListenerJobEnd && random.nextBoolean()) {
+        order.remove(event);
+        order.add(event);
       }
     }
     if (isSql && random.nextInt(3) == 0) { // a listener so late that the plan is gone at the start
       order.replaceAll(
           o ->
-              o.event() instanceof SparkListenerSQLExecutionStart
-                  ? observer.observe(o.event(), false)
+              o instanceof ExecutionStarted
+                  ? capture.capture(((ExecutionStarted) o).event(), false)
                   : o);
     }
     return order;
   }
 
-  private static boolean isEndOf(Observation observation, long executionId) {
-    return observation.event() instanceof SparkListenerSQLExecutionEnd
-        && ((SparkListenerSQLExecutionEnd) observation.event()).executionId() == executionId;
+  private static boolean isEndOf(SparkListenerEvent event, long executionId) {
+    return event instanceof ExecutionEnded && ((ExecutionEnded) event).place().id() == executionId;
   }
 
   /** Returns the runs' events, the application's first. */
-  private static List<List<JsonNode>> replay(List<Observation> bus) {
+  private static List<List<JsonNode>> replay(List<SparkListenerEvent> bus, int stop) {
     Map<UUID, List<JsonNode>> runs = new LinkedHashMap<>();
     List<UUID> order = new ArrayList<>();
     Consumer<Envelope> collect =
@@ -221,13 +218,15 @@ class RunTrackerPropertyTest {
     SparkContext context = spark.sparkContext();
     RunTracker tracker =
         new RunTracker(
-            context,
+            ApplicationInfo.of(context),
             SETTINGS,
-            catalogue,
-            new Emitter(SETTINGS, context.conf(), collect),
-            new DriverExit(),
-            () -> {});
-    bus.forEach(tracker::accept);
+            new SparkConnectors(List.of()).lineage(context, SETTINGS),
+            new LookupPool(GRACE, () -> {}, new Guard()),
+            new Emitter(SETTINGS, context.conf(), List.of(), collect));
+    bus.subList(0, stop).forEach(tracker::accept);
+    tracker.endOpenRuns(System.currentTimeMillis(), false, GRACE);
+    bus.subList(stop, bus.size()).forEach(tracker::accept);
+    tracker.endApplication(null);
     assertThat(order.get(order.size() - 1)).as("the application ends last").isEqualTo(order.get(0));
     return new ArrayList<>(runs.values());
   }

@@ -1,45 +1,58 @@
 package io.emberline.agent.internal.connectors.delta;
 
-import io.emberline.agent.internal.connectors.Context;
-import io.emberline.agent.internal.connectors.Lookups;
-import io.emberline.agent.internal.connectors.Moment;
-import io.emberline.agent.internal.connectors.Save;
-import io.emberline.agent.internal.connectors.Sink;
-import io.emberline.agent.internal.naming.DatasetNames;
-import io.emberline.agent.internal.spark.Member;
-import io.emberline.agent.internal.spark.Plans;
-import io.emberline.agent.internal.spark.Scala;
+import io.emberline.agent.spi.ConnectorContext;
+import io.emberline.agent.spi.Endpoints;
+import io.emberline.agent.spi.PlanEndpoint;
+import io.emberline.agent.spi.RowAssignments;
+import io.emberline.agent.spi.WriteTarget;
+import io.emberline.agent.spi.spark.Accessor;
+import io.emberline.agent.spi.spark.Plans;
+import io.emberline.agent.spi.spark.Scala;
 import io.emberline.facets.Dataset;
 import io.emberline.facets.Lifecycle;
+import java.net.URI;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import org.apache.spark.sql.SaveMode;
 import org.apache.spark.sql.catalyst.TableIdentifier;
 import org.apache.spark.sql.catalyst.catalog.CatalogTable;
+import org.apache.spark.sql.catalyst.catalog.TableEvent;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.SubqueryAlias;
-import org.apache.spark.sql.execution.datasources.SaveIntoDataSourceCommand;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
+import scala.Option;
 
 /** The commands that change a Delta table and are not a plain write to a V2 table. */
 final class DeltaCommands {
   private static final Set<String> ROW_LEVEL =
       Set.of("MergeIntoCommand", "UpdateCommand", "DeleteCommand");
-  private static final Member TARGET = Member.method("target");
-  private static final Member SOURCE = Member.method("source");
-  private static final Member SOURCE_TABLE = Member.method("sourceTable");
-  private static final Member CHILD = Member.method("child");
-  private static final Member TABLE = Member.method("table");
-  private static final Member TABLE_NAME = Member.method("tableIdentifier");
-  private static final Member QUERY = Member.method("query");
-  private static final Member SCHEMA = Member.method("schema");
-  private static final Member DATA_PATH = Member.method("dataPath");
-  private static final Member CATALOG_TABLE = Member.method("catalogTable");
-  private static final Member EXISTING = Member.method("existingTableOpt");
+  private static final Accessor TARGET =
+      Accessor.method("MergeIntoCommand|UpdateCommand|DeleteCommand|DeltaReorgTableCommand.target");
+  private static final Accessor CHILD = Accessor.method("OptimizeTableCommand.child");
+  private static final Accessor SOURCE_TABLE =
+      Accessor.method("RestoreTableCommand|CloneTableCommand.sourceTable");
+  private static final Accessor TABLE_NAME =
+      Accessor.method("ConvertToDeltaCommand.tableIdentifier");
+  private static final Accessor TABLE = Accessor.method("CreateDeltaTableCommand.table");
+  private static final Accessor QUERY = Accessor.method("CreateDeltaTableCommand.query");
+  private static final Accessor EXISTING =
+      Accessor.method("CreateDeltaTableCommand.existingTableOpt");
+  private static final Accessor MODE = Accessor.method("CreateDeltaTableCommand.mode");
+  private static final Accessor SCHEMA = Accessor.method("CloneSource.schema");
+  private static final Accessor DATA_PATH = Accessor.method("CloneSource.dataPath");
+  private static final Accessor CATALOG_TABLE = Accessor.method("CloneSource.catalogTable");
 
-  private DeltaCommands() {}
+  private final DeltaCommitWatch watch;
+  private final ConnectorContext context;
+
+  DeltaCommands(DeltaCommitWatch watch, ConnectorContext context) {
+    this.watch = watch;
+    this.context = context;
+  }
 
   static boolean isRowLevel(LogicalPlan command) {
     return ROW_LEVEL.contains(Scala.className(command));
@@ -50,64 +63,45 @@ final class DeltaCommands {
         .contains(Scala.className(command));
   }
 
-  static Sink.Builder writing(
-      DeltaTable table, StructType schema, Map<String, String> options, Context context) {
-    Dataset dataset = table.dataset(schema, context);
-    DeltaWrites writes = new DeltaWrites(table, options, context);
-    return Sink.to(List.of(dataset)).meter(outcome -> List.of(writes.measure(dataset, outcome)));
-  }
-
-  static @Nullable Sink saved(SaveIntoDataSourceCommand command, Context context) {
-    Save save = Save.of(command, context);
-    String path = save.options().get("path");
-    if (path == null) {
-      return null;
-    }
-    DeltaTable table = new DeltaTable(context.qualify(path), null);
-    return writing(table, save.query().schema(), save.options(), context)
-        .storing(save.query())
-        .jobSuffix(context.names().jobSuffix(table.location))
-        .build()
-        .withLifecycle(save.lifecycle());
-  }
-
-  /** Takes one of Delta's own commands. */
-  static @Nullable Sink sink(LogicalPlan command, Context context) {
+  @Nullable WriteTarget target(LogicalPlan command) {
     if (isRowLevel(command)) {
-      return rowLevel(command, context);
+      return rowLevel(command);
     }
     switch (Scala.className(command)) {
       case "OptimizeTableCommand":
-        return rewriting(CHILD.get(command, LogicalPlan.class), context);
+        return rewriting(CHILD.get(command, LogicalPlan.class));
       case "DeltaReorgTableCommand":
-        return rewriting(TARGET.get(command, LogicalPlan.class), context);
+        return rewriting(TARGET.get(command, LogicalPlan.class));
       case "RestoreTableCommand":
-        Object restored = SOURCE_TABLE.get(command);
-        return writing(
-                DeltaTable.held(restored, null, context), new StructType(), Map.of(), context)
+        return writing(DeltaTable.held(SOURCE_TABLE.get(command), null, context), new StructType())
             .build();
       case "ConvertToDeltaCommand":
-        return converted(TABLE_NAME.get(command, TableIdentifier.class), context);
+        return converted(TABLE_NAME.get(command, TableIdentifier.class));
       case "CreateDeltaTableCommand":
-        return created(command, context);
+        return created(command);
       default:
         return null;
     }
   }
 
-  private static @Nullable Sink rowLevel(LogicalPlan command, Context context) {
+  private WriteTarget.Builder writing(DeltaTable table, StructType schema) {
+    return new DeltaWrites(table, Map.of(), watch, context).target(schema);
+  }
+
+  private @Nullable WriteTarget rowLevel(LogicalPlan command) {
     LogicalPlan target = TARGET.get(command, LogicalPlan.class);
-    LogicalPlan leaf = Plans.bottom(target);
+    PlanEndpoint leaf = Endpoints.below(target);
     DeltaTable table = DeltaTable.in(leaf, context);
-    if (table == null) {
+    if (leaf == null || table == null) {
       return null;
     }
+    RowAssignments assignments = DeltaAssignments.of(command, target);
     List<LogicalPlan> reads = new ArrayList<>(List.of(target));
-    SOURCE.optional(command, LogicalPlan.class).ifPresent(reads::add);
+    Optional.ofNullable(assignments.source()).ifPresent(reads::add);
     reads.addAll(Plans.subqueries(command, LogicalPlan.class));
-    return writing(table, leaf.schema(), Map.of(), context)
+    return writing(table, leaf.schema())
         .reads(reads)
-        .isRowLevel(true)
+        .assignments(assignments)
         .jobSuffix(jobSuffix(target, command))
         .build();
   }
@@ -118,67 +112,78 @@ final class DeltaCommands {
         target instanceof SubqueryAlias && Scala.className(command).equals("MergeIntoCommand");
     LogicalPlan named = skipsAlias ? ((SubqueryAlias) target).child() : target;
     return named instanceof SubqueryAlias
-        ? DatasetNames.lastTwoParts(((SubqueryAlias) named).alias())
+        ? ((SubqueryAlias) named).alias().replaceFirst(".*/([^/]*)/([^/]*)$", "$1_$2")
         : null;
   }
 
-  private static @Nullable Sink rewriting(LogicalPlan target, Context context) {
-    LogicalPlan leaf = Plans.bottom(target);
+  private @Nullable WriteTarget rewriting(LogicalPlan target) {
+    PlanEndpoint leaf = Endpoints.below(target);
     DeltaTable table = DeltaTable.in(leaf, context);
-    return table == null
+    return leaf == null || table == null
         ? null
-        : writing(table, leaf.schema(), Map.of(), context)
-            .jobSuffix(context.names().jobSuffix(table.location))
-            .build();
+        : writing(table, leaf.schema()).jobSuffix(context.jobSuffix(table.location)).build();
   }
 
   /** The plan of CONVERT TO DELTA holds only a path or a name. */
-  static @Nullable CatalogTable convertedTable(Moment moment) {
-    TableIdentifier name =
-        Scala.className(moment.plan()).equals("ConvertToDeltaCommand")
-            ? TABLE_NAME.get(moment.plan(), TableIdentifier.class)
-            : null;
-    return name == null || name.table().contains("/")
-        ? null
-        : Lookups.sessionTable(moment.session(), name);
-  }
-
-  private static Sink converted(TableIdentifier name, Context context) {
-    DeltaTable table =
-        name.table().contains("/")
-            ? new DeltaTable(context.qualify(name.table()), null)
-            : context
-                .note(CatalogTable.class)
-                .map(entry -> DeltaTable.of(entry, context))
-                .orElse(null);
-    return table == null
-        ? Sink.to(List.of()).isNamedLater(true).build()
-        : writing(table, new StructType(), Map.of(), context)
-            .build()
-            .withLifecycle(Lifecycle.ALTER);
+  private WriteTarget converted(TableIdentifier given) {
+    if (given.table().contains("/")) {
+      return writing(new DeltaTable(context.qualify(given.table()), null), new StructType())
+          .build()
+          .withLifecycle(Lifecycle.ALTER);
+    }
+    WriteTarget.Meter meter =
+        result -> {
+          // Its name may lack the database, which the catalog's event has.
+          TableIdentifier name =
+              result.catalogEvents().stream()
+                  .filter(TableEvent.class::isInstance)
+                  .map(
+                      event ->
+                          TableIdentifier.apply(
+                              given.table(), Option.apply(((TableEvent) event).database())))
+                  .findFirst()
+                  .orElse(given);
+          return DeltaCreations.measureByName(
+              name, null, new StructType(), Map.of(), result, watch, context);
+        };
+    return WriteTarget.namedLater().meter(meter).build().withLifecycle(Lifecycle.ALTER);
   }
 
   /** CREATE TABLE LIKE and SHALLOW CLONE. */
-  private static Sink created(LogicalPlan command, Context context) {
+  private WriteTarget created(LogicalPlan command) {
     CatalogTable entry = TABLE.get(command, CatalogTable.class);
     boolean isByPath = "delta".equalsIgnoreCase(Scala.orNull(entry.identifier().database()));
-    DeltaTable table =
-        isByPath
-            ? new DeltaTable(context.qualify(entry.identifier().table()), null)
-            : DeltaTable.of(entry, context);
-    Object source = SOURCE_TABLE.find(Scala.unwrap(QUERY.find(command)));
+    URI location =
+        isByPath ? context.qualify(entry.identifier().table()) : context.tables().location(entry);
+    Object clone = Scala.unwrap(QUERY.find(command));
+    Object source = clone != null && SOURCE_TABLE.existsOn(clone) ? SOURCE_TABLE.get(clone) : null;
     List<Dataset> inputs = new ArrayList<>();
     if (source != null) {
-      CatalogTable named = CATALOG_TABLE.optional(source, CatalogTable.class).orElse(null);
+      TableIdentifier named =
+          CATALOG_TABLE
+              .optional(source, CatalogTable.class)
+              .map(CatalogTable::identifier)
+              .orElse(null);
       inputs.add(
-          new DeltaTable(
-                  context.qualify(DATA_PATH.get(source).toString()),
-                  named == null ? null : named.identifier())
+          new DeltaTable(context.qualify(DATA_PATH.get(source).toString()), named)
               .dataset(SCHEMA.get(source, StructType.class), context));
     }
-    return writing(table, entry.schema(), Map.of(), context)
+    URI certain = isByPath || entry.storage().locationUri().isDefined() ? location : null;
+    return WriteTarget.namedLater()
+        .meter(
+            result ->
+                MODE.get(command) == SaveMode.Ignore && DeltaWrites.committedNothing(result, watch)
+                    ? List.of()
+                    : DeltaCreations.measureByName(
+                        isByPath ? null : entry.identifier(),
+                        certain,
+                        entry.schema(),
+                        Map.of(),
+                        result,
+                        watch,
+                        context))
         .extraInputs(inputs)
-        .jobSuffix(context.names().jobSuffix(table.location))
+        .jobSuffix(context.jobSuffix(location))
         .build()
         .withLifecycle(
             Scala.unwrap(EXISTING.find(command)) == null ? Lifecycle.CREATE : Lifecycle.OVERWRITE);

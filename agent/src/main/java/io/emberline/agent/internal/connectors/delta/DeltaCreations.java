@@ -1,157 +1,164 @@
 package io.emberline.agent.internal.connectors.delta;
 
-import io.emberline.agent.internal.connectors.Context;
-import io.emberline.agent.internal.connectors.Lookups;
-import io.emberline.agent.internal.connectors.Moment;
-import io.emberline.agent.internal.connectors.Outcome;
-import io.emberline.agent.internal.connectors.Sink;
-import io.emberline.agent.internal.connectors.V2Table;
-import io.emberline.agent.internal.spark.Member;
-import io.emberline.agent.internal.spark.Scala;
+import io.emberline.agent.spi.ConnectorContext;
+import io.emberline.agent.spi.Lookup;
+import io.emberline.agent.spi.PlanEndpoint;
+import io.emberline.agent.spi.SessionTables;
+import io.emberline.agent.spi.WriteResult;
+import io.emberline.agent.spi.WriteTarget;
+import io.emberline.agent.spi.spark.Accessor;
+import io.emberline.agent.spi.spark.Scala;
 import io.emberline.facets.Dataset;
 import io.emberline.facets.Lifecycle;
 import java.net.URI;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
-import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.TableIdentifier;
 import org.apache.spark.sql.catalyst.analysis.ResolvedIdentifier;
-import org.apache.spark.sql.catalyst.catalog.CatalogTable;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import org.apache.spark.sql.connector.catalog.DelegatingCatalogExtension;
+import org.apache.spark.sql.connector.catalog.CatalogExtension;
 import org.apache.spark.sql.connector.catalog.Identifier;
 import org.apache.spark.sql.connector.catalog.TableCatalog;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
+import scala.Option;
 
 /**
  * CREATE and REPLACE TABLE, with or without a query. The write nested in one only collects the
- * query, and Delta runs it when the table is committed, so the statement itself is the sink.
+ * query, and Delta runs it when the table is committed, so the statement itself is the target.
  */
 final class DeltaCreations {
-  private static final Set<String> KINDS =
-      Set.of("CreateTable", "ReplaceTable", "CreateTableAsSelect", "ReplaceTableAsSelect");
-  private static final Member NAME = Member.method("name");
-  private static final Member SPEC = Member.method("tableSpec");
-  private static final Member PROVIDER = Member.method("provider");
-  private static final Member LOCATION = Member.method("location");
-  private static final Member SCHEMA = Member.method("tableSchema");
-  private static final Member QUERY = Member.method("query");
-  private static final Member OPTIONS = Member.method("writeOptions");
-  private static final Member IGNORE_IF_EXISTS = Member.method("ignoreIfExists");
-
-  /** Where the catalog put the table. */
-  private static final class Created {
-    final String location;
-
-    Created(String location) {
-      this.location = location;
-    }
-  }
+  private static final String COMMANDS =
+      "CreateTable|ReplaceTable|CreateTableAsSelect|ReplaceTableAsSelect";
+  private static final Set<String> KINDS = Set.of(COMMANDS.split("\\|"));
+  private static final Accessor NAME = Accessor.method(COMMANDS + ".name");
+  private static final Accessor SPEC = Accessor.method(COMMANDS + ".tableSpec");
+  private static final Accessor SCHEMA = Accessor.method(COMMANDS + ".tableSchema");
+  private static final Accessor PROVIDER = Accessor.method("TableSpec.provider");
+  private static final Accessor LOCATION = Accessor.method("TableSpec.location");
+  private static final Accessor QUERY = Accessor.method("CreateTableAsSelect.query").ifPresent();
+  private static final Accessor OPTIONS =
+      Accessor.method("CreateTableAsSelect.writeOptions").ifPresent();
+  private static final Accessor IF_NOT_EXISTS =
+      Accessor.method("CreateTable.ignoreIfExists").ifPresent();
 
   private DeltaCreations() {}
 
+  static @Nullable WriteTarget target(
+      LogicalPlan command, DeltaCommitWatch watch, ConnectorContext context) {
+    ResolvedIdentifier name = nameIn(command, context);
+    if (name == null) {
+      return null;
+    }
+    Map<String, String> options = Scala.options(OPTIONS.find(command));
+    context.registerSecrets(options);
+    WriteTarget.Builder target =
+        WriteTarget.namedLater()
+            .meter(
+                result ->
+                    Boolean.TRUE.equals(IF_NOT_EXISTS.find(command))
+                            && DeltaWrites.committedNothing(result, watch)
+                        ? List.of()
+                        : measure(command, name, options, result, watch, context))
+            .jobSuffix(PlanEndpoint.qualifiedName(name.identifier()));
+    QUERY.optional(command, LogicalPlan.class).ifPresent(target::storing);
+    return target
+        .build()
+        .withLifecycle(
+            Scala.className(command).startsWith("Create") ? Lifecycle.CREATE : Lifecycle.OVERWRITE);
+  }
+
+  /**
+   * Measures a commit to a table whose plan may not say where it lies. The usual place is taken
+   * only if the commit is found there.
+   */
+  static List<Dataset> measureByName(
+      @Nullable TableIdentifier name,
+      @Nullable URI given,
+      StructType schema,
+      Map<String, String> options,
+      WriteResult result,
+      DeltaCommitWatch watch,
+      ConnectorContext context) {
+    SessionTables tables = context.tables();
+    URI known = given != null || name == null ? given : tables.knownLocation(name);
+    URI location = known != null ? known : tables.usualLocation(Objects.requireNonNull(name));
+    DeltaTable table = new DeltaTable(location, name);
+    Dataset dataset = table.dataset(schema, context);
+    Runnable remember =
+        () -> {
+          if (name != null && !result.hasFailed()) {
+            tables.created(name, location, dataset, given == null);
+          }
+        };
+    DeltaWrites writes = new DeltaWrites(table, options, watch, context);
+    if (known != null || name == null) {
+      remember.run();
+      return writes.measure(dataset, dataset, result, () -> {});
+    }
+    return writes.measure(
+        dataset, tables.byName(name).schema(dataset.schema()).build(), result, remember);
+  }
+
+  private static List<Dataset> measure(
+      LogicalPlan command,
+      ResolvedIdentifier name,
+      Map<String, String> options,
+      WriteResult result,
+      DeltaCommitWatch watch,
+      ConnectorContext context) {
+    Identifier id = name.identifier();
+    StructType schema = SCHEMA.get(command, StructType.class);
+    String database = String.join(".", id.namespace());
+    if (database.equalsIgnoreCase("delta") && id.name().contains("/")) {
+      return measureByName(
+          null, context.qualify(id.name()), schema, options, result, watch, context);
+    }
+    TableIdentifier table =
+        TableIdentifier.apply(
+            id.name(), Option.apply(database), Option.apply(name.catalog().name()));
+    URI given =
+        LOCATION.optional(SPEC.get(command), String.class).map(context::qualify).orElse(null);
+    if (given != null || result.hasFailed() || name.catalog() instanceof CatalogExtension) {
+      return measureByName(table, given, schema, options, result, watch, context);
+    }
+    // A catalog of its own, which may be asked where it has put the table.
+    result.refineLater(
+        Lookup.of(
+            "load the new table " + table.unquotedString(),
+            name.catalog().name(),
+            () -> ((TableCatalog) name.catalog()).loadTable(id),
+            made ->
+                measureByName(
+                    table,
+                    DeltaTable.held(made, null, context).location,
+                    schema,
+                    options,
+                    result,
+                    watch,
+                    context)));
+    return List.of(context.dataset(name.catalog().name(), PlanEndpoint.qualifiedName(id)).build());
+  }
+
   /** Returns the name of the Delta table that a command creates, or null if it creates none. */
-  private static @Nullable ResolvedIdentifier nameIn(LogicalPlan command, SparkSession session) {
+  private static @Nullable ResolvedIdentifier nameIn(
+      LogicalPlan command, ConnectorContext context) {
     Object name = KINDS.contains(Scala.className(command)) ? NAME.find(command) : null;
     if (!(name instanceof ResolvedIdentifier)) {
       return null;
     }
     ResolvedIdentifier resolved = (ResolvedIdentifier) name;
-    String provider =
-        PROVIDER
-            .optional(SPEC.find(command), String.class)
-            .orElseGet(
-                () ->
-                    DeltaTable.isDeltas(resolved.catalog())
-                        ? session.sessionState().conf().defaultDataSourceName()
-                        : "");
-    return provider.equalsIgnoreCase("delta") ? resolved : null;
-  }
-
-  private static @Nullable TableIdentifier inSession(ResolvedIdentifier name) {
-    Identifier id = name.identifier();
-    return isPath(id) || id.namespace().length != 1
-        ? null
-        : TableIdentifier.apply(
-            id.name(),
-            scala.Option.apply(id.namespace()[0]),
-            scala.Option.apply(name.catalog().name()));
-  }
-
-  private static boolean isPath(Identifier id) {
-    return id.namespace().length == 1
-        && id.namespace()[0].equalsIgnoreCase("delta")
-        && id.name().contains("/");
-  }
-
-  static @Nullable Object after(Moment moment) {
-    ResolvedIdentifier name = nameIn(moment.plan(), moment.session());
-    TableIdentifier table = name == null || moment.hasFailed() ? null : inSession(name);
-    if (name == null || table == null) {
-      return null;
-    }
-    if (name.catalog() instanceof DelegatingCatalogExtension) {
-      CatalogTable entry = Lookups.sessionTable(moment.session(), table);
-      return entry == null
-          ? null
-          : new Created(new org.apache.hadoop.fs.Path(entry.location()).toString());
-    }
-    V2Table loaded = Lookups.table((TableCatalog) name.catalog(), name.identifier());
-    return loaded != null && DeltaTable.isDeltas(loaded.table())
-        ? new Created(DeltaTable.pathOf(loaded.table()))
+    String usual =
+        DeltaTable.isDeltas(resolved.catalog())
+            ? context.session().sessionState().conf().defaultDataSourceName()
+            : "";
+    return PROVIDER
+            .optional(SPEC.get(command), String.class)
+            .orElse(usual)
+            .equalsIgnoreCase("delta")
+        ? resolved
         : null;
-  }
-
-  static @Nullable Sink sink(LogicalPlan command, Context context) {
-    ResolvedIdentifier name = nameIn(command, context.session());
-    if (name == null) {
-      return null;
-    }
-    LogicalPlan query = QUERY.optional(command, LogicalPlan.class).orElse(null);
-    Sink.Builder sink =
-        Sink.to(List.of())
-            .isNamedLater(true)
-            .meter(outcome -> created(command, name, outcome, context))
-            .jobSuffix(V2Table.qualifiedName(name.identifier()));
-    return (query == null ? sink : sink.storing(query)).build();
-  }
-
-  private static List<Dataset> created(
-      LogicalPlan command, ResolvedIdentifier name, Outcome outcome, Context context) {
-    boolean didNothing =
-        Boolean.TRUE.equals(IGNORE_IF_EXISTS.find(command))
-            && !outcome.hasFailed()
-            && context.note(Window.class).map(window -> window.lastVersion == null).orElse(false);
-    Map<String, String> options = context.hidingSecrets(Scala.options(OPTIONS.find(command)));
-    URI location = didNothing ? null : locationOf(command, name, context);
-    if (location == null) {
-      return List.of();
-    }
-    DeltaTable table = new DeltaTable(location, inSession(name));
-    Lifecycle change =
-        Scala.className(command).startsWith("Create") ? Lifecycle.CREATE : Lifecycle.OVERWRITE;
-    Dataset dataset =
-        table.dataset(SCHEMA.get(command, StructType.class), context).toBuilder()
-            .lifecycle(change)
-            .build();
-    return List.of(new DeltaWrites(table, options, context).measure(dataset, outcome));
-  }
-
-  private static @Nullable URI locationOf(
-      LogicalPlan command, ResolvedIdentifier name, Context context) {
-    String known =
-        isPath(name.identifier())
-            ? name.identifier().name()
-            : context
-                .note(Created.class)
-                .map(note -> note.location)
-                .or(() -> LOCATION.optional(SPEC.find(command), String.class))
-                .orElse(null);
-    TableIdentifier table = inSession(name);
-    return known != null
-        ? context.qualify(known)
-        : table == null ? null : context.metastore().defaultLocation(table);
   }
 }

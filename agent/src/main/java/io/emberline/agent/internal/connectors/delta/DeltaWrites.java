@@ -1,132 +1,193 @@
 package io.emberline.agent.internal.connectors.delta;
 
-import io.emberline.agent.internal.connectors.Context;
-import io.emberline.agent.internal.connectors.Outcome;
-import io.emberline.agent.internal.connectors.files.FileWrites;
-import io.emberline.agent.internal.connectors.v2.V2Statements;
-import io.emberline.agent.internal.guard.Deadline;
-import io.emberline.agent.internal.spark.Scala;
+import io.emberline.agent.spi.ConnectorContext;
+import io.emberline.agent.spi.Lookup;
+import io.emberline.agent.spi.WriteResult;
+import io.emberline.agent.spi.WriteTarget;
+import io.emberline.agent.spi.spark.Scala;
 import io.emberline.facets.Dataset;
+import io.emberline.facets.SchemaField;
 import io.emberline.facets.Volume;
-import java.io.IOException;
-import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import org.apache.hadoop.conf.Configuration;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.OverwriteByExpression;
+import org.apache.spark.sql.catalyst.plans.logical.V2WriteCommand;
+import org.apache.spark.sql.execution.command.RunnableCommand;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.StructType;
-import org.jspecify.annotations.Nullable;
-import org.slf4j.LoggerFactory;
 
 /** Measures what a statement committed to a Delta table, from the table's own log. */
 final class DeltaWrites {
-  private static final Duration LIMIT = Duration.ofSeconds(5);
   private static final Volume NOTHING = Volume.of(0, 0, 0);
 
   private final DeltaTable table;
   private final Map<String, String> options;
-  private final Context context;
+  private final DeltaCommitWatch watch;
+  private final ConnectorContext context;
 
-  DeltaWrites(DeltaTable table, Map<String, String> options, Context context) {
+  DeltaWrites(
+      DeltaTable table,
+      Map<String, String> options,
+      DeltaCommitWatch watch,
+      ConnectorContext context) {
     this.table = table;
     this.options = options;
+    this.watch = watch;
     this.context = context;
   }
 
-  Dataset measure(Dataset dataset, Outcome outcome) {
-    Window window = context.note(Window.class).orElse(null);
-    if (outcome.hasFailed() || window == null) {
-      return dataset;
+  static boolean committedNothing(WriteResult result, DeltaCommitWatch watch) {
+    CommitWindow window = result.watched(watch);
+    // Beside other statements, the session's last commit may be theirs; its files are its own.
+    return !result.hasFailed()
+        && window != null
+        && (window.lastVersion() == null
+            || (!window.wasAlone()
+                && result.allFileWrites() == null
+                && result.catalogEvents().isEmpty()));
+  }
+
+  boolean committedNothing(WriteResult result) {
+    return committedNothing(result, watch);
+  }
+
+  WriteTarget.Builder target(StructType schema) {
+    Dataset dataset = table.dataset(schema, context);
+    return WriteTarget.to(List.of(dataset))
+        .meter(result -> measure(dataset, dataset, result, () -> {}));
+  }
+
+  /**
+   * Returns what Spark's own counts tell, and has the log tell the rest.
+   *
+   * @param unconfirmed stands for the table until its commit has been found
+   */
+  List<Dataset> measure(
+      Dataset dataset, Dataset unconfirmed, WriteResult result, Runnable onceFound) {
+    CommitWindow window = result.watched(watch);
+    LogicalPlan command = Objects.requireNonNull(result.command());
+    if (result.hasFailed() || window == null) {
+      return List.of(unconfirmed);
     }
     Volume posted =
-        window.isMultiInsert
+        window.isMultiInsert()
             ? Volume.UNMEASURED
-            : Objects.requireNonNullElse(FileWrites.posted(outcome), NOTHING);
+            : Objects.requireNonNullElse(result.allFileWrites(), NOTHING);
     boolean wroteRows = posted.rows().orElse(1) > 0;
-    Long version = window.lastVersion;
-    boolean changesRows = !V2Statements.handles(outcome.command());
+    Long version = window.lastVersion();
     if (version == null && !wroteRows) {
-      return dataset.withVolume(changesRows ? NOTHING : null);
+      return List.of(unconfirmed.withVolume(changesRows(command) ? NOTHING : null));
     }
-    if (version == null
-        && window.wasAlone
-        && Scala.className(outcome.command()).startsWith("WriteTo")) {
-      return dataset; // Delta's write inside a micro-batch, which commits afterwards
+    if (version == null && window.wasAlone() && Scala.className(command).startsWith("WriteTo")) {
+      return List.of(unconfirmed); // Delta's write inside a micro-batch, which commits afterwards
     }
-    LogEntry entry = entry(window, wroteRows ? posted : NOTHING);
-    if (entry == null) {
-      return dataset.toBuilder()
-          .version(window.wasAlone && version != null ? version.toString() : null)
-          .volume(changesRows ? withoutLog(outcome, posted) : null)
-          .build();
-    }
+    List<Dataset> withoutLog =
+        List.of(
+            unconfirmed.toBuilder()
+                .version(window.wasAlone() && version != null ? version.toString() : null)
+                .volume(changesRows(command) ? withoutLog(command, result, posted) : null)
+                .build());
+    SparkSession session = context.session();
+    Map<String, String> storage = table.storageOptions();
+    storage.putAll(options);
+    result.refineLater(
+        Lookup.of(
+            "read the Delta log of " + table.location,
+            table.location,
+            () ->
+                new LogReader(table.location, session.sessionState().newHadoopConf(), storage)
+                    .find(window, wroteRows ? posted : NOTHING),
+            entry -> {
+              if (entry.isPresent()) {
+                onceFound.run();
+                return List.of(committed(dataset, entry.get(), command, result, posted));
+              }
+              if (wroteRows || window.wasAlone()) {
+                context.problem(
+                    "Cannot tell which commit in the Delta log of "
+                        + table.location
+                        + " is this statement's");
+              }
+              return withoutLog;
+            }));
+    return withoutLog;
+  }
+
+  private Dataset committed(
+      Dataset dataset, LogEntry entry, LogicalPlan command, WriteResult result, Volume posted) {
     Volume volume = entry.volume();
-    if (volume.rows().isEmpty() && wroteOnce(outcome) && !entry.hasChangeFiles()) {
+    if (volume.rows().isEmpty() && wroteOnce(result) && !entry.hasChangeFiles()) {
       volume = volume.withRows(posted.rows());
     }
-    Dataset.Builder written =
-        dataset.toBuilder()
-            .version(Long.toString(entry.version))
-            .volume(changesRows ? volume : null);
+    Dataset.Builder written = dataset.toBuilder().version(Long.toString(entry.version));
     if (entry.schema != null) {
       written.schema(context.schema((StructType) DataType.fromJson(entry.schema)));
     }
-    return written.rowChanges(entry.rowChanges()).build();
+    if (changesRows(command)) {
+      // Under column mapping, the log has names of its own for the columns.
+      Set<String> columns =
+          written.build().schema().stream().map(SchemaField::name).collect(Collectors.toSet());
+      Map<String, Long> nulls = entry.nullCounts();
+      nulls.keySet().retainAll(columns);
+      List<Map<String, String>> partitions =
+          isPartialOverwrite(command, entry) ? entry.replacedPartitions() : new ArrayList<>();
+      partitions.removeIf(partition -> !columns.containsAll(partition.keySet()));
+      written
+          .volume(volume)
+          .rowChanges(entry.rowChanges())
+          .nullCounts(nulls)
+          .partitions(partitions);
+    }
+    return written.build();
+  }
+
+  /** Delta's log does not record that an overwrite was dynamic. */
+  private boolean isPartialOverwrite(LogicalPlan command, LogEntry entry) {
+    String mode =
+        context
+            .session()
+            .sessionState()
+            .conf()
+            .getConfString("spark.sql.sources.partitionOverwriteMode", "");
+    boolean isDynamic =
+        options.getOrDefault("partitionOverwriteMode", mode).equalsIgnoreCase("dynamic");
+    return entry.isOverwrite()
+        && (entry.hasPredicate() || isDynamic || Scala.className(command).contains("Dynamic"));
+  }
+
+  /** A statement on the table as a whole has a version, and no figures. */
+  private static boolean changesRows(LogicalPlan command) {
+    return command instanceof V2WriteCommand
+        || command instanceof RunnableCommand
+        || DeltaTable.isDeltas(command)
+        || Scala.className(command).matches(".*AsSelect|WriteTo.*");
   }
 
   /**
    * Spark's own count includes empty files, change data and compaction, which only the log tells
    * apart.
    */
-  private Volume withoutLog(Outcome outcome, Volume posted) {
+  private Volume withoutLog(LogicalPlan command, WriteResult result, Volume posted) {
     if (posted.rows().orElse(1) == 0) {
-      return DeltaCommands.addsExistingFiles(outcome.command()) ? Volume.UNMEASURED : NOTHING;
+      return DeltaCommands.addsExistingFiles(command) ? Volume.UNMEASURED : NOTHING;
     }
-    return wroteOnce(outcome) && !mayHoldChangeData(outcome)
+    boolean mayHoldChangeData =
+        DeltaCommands.isRowLevel(command)
+            || options.containsKey("replaceWhere")
+            || command instanceof OverwriteByExpression;
+    return wroteOnce(result) && !mayHoldChangeData
         ? Volume.ofRows(posted.rows())
         : Volume.UNMEASURED;
   }
 
-  private static boolean wroteOnce(Outcome outcome) {
-    List<Volume> jobs = outcome.fileWrites();
+  private static boolean wroteOnce(WriteResult result) {
+    List<Volume> jobs = result.fileWrites();
     return jobs != null && jobs.size() == 1;
-  }
-
-  private boolean mayHoldChangeData(Outcome outcome) {
-    return DeltaCommands.isRowLevel(outcome.command())
-        || options.containsKey("replaceWhere")
-        || Scala.className(outcome.command()).equals("OverwriteByExpression");
-  }
-
-  private @Nullable LogEntry entry(Window window, Volume written) {
-    try {
-      return Deadline.within(LIMIT, () -> search(window, written));
-    } catch (Exception e) {
-      // A job may well remove a table right after it has written it.
-      LoggerFactory.getLogger(DeltaWrites.class)
-          .debug("Cannot read the log of {}", table.location, e);
-      return null;
-    }
-  }
-
-  private @Nullable LogEntry search(Window window, Volume written) throws IOException {
-    Configuration conf = context.session().sessionState().newHadoopConf();
-    options.forEach(
-        (key, value) -> {
-          if (key.startsWith("fs.") || key.startsWith("dfs.")) { // as Delta passes them on
-            conf.set(key, value);
-          }
-        });
-    LogReader log = new LogReader(table.location, conf);
-    Long version = window.lastVersion;
-    if (window.wasAlone && version != null) {
-      LogEntry last = log.read(version);
-      LogEntry own = last.isAutomatic ? log.read(version - 1) : last; // compaction followed it
-      if (window.holds(own.time)) {
-        return own;
-      }
-    }
-    return written.equals(NOTHING) ? null : log.find(window, written);
   }
 }

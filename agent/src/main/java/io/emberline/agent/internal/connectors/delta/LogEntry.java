@@ -3,12 +3,18 @@ package io.emberline.agent.internal.connectors.delta;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.MappingIterator;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import io.emberline.facets.Dataset;
 import io.emberline.facets.RowChanges;
 import io.emberline.facets.Volume;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.Set;
@@ -26,10 +32,33 @@ final class LogEntry {
   @Nullable String schema;
 
   private final Map<String, Long> metrics = new HashMap<>();
-  private final Map<String, Volume> added = new HashMap<>();
+  private final Map<String, AddedFile> added = new HashMap<>();
   private final Set<String> removed = new HashSet<>();
+  private final Set<Map<String, String>> partitions = new LinkedHashSet<>();
+  private String operation = "";
+  private JsonNode parameters = MissingNode.getInstance();
   private long changeFileBytes;
   private long changeFiles;
+
+  private static final class AddedFile {
+    final Volume volume;
+
+    /** Of the top-level columns that have statistics. */
+    final Map<String, Long> nulls = new LinkedHashMap<>();
+
+    AddedFile(JsonNode add) throws IOException {
+      JsonNode statistics = JSON.readTree(add.path("stats").asText("{}"));
+      JsonNode rows = statistics.path("numRecords");
+      volume =
+          Volume.ofFiles(add.path("size").asLong(), 1)
+              .withRows(rows.isNumber() ? OptionalLong.of(rows.asLong()) : OptionalLong.empty());
+      for (Map.Entry<String, JsonNode> column : statistics.path("nullCount").properties()) {
+        if (column.getValue().isNumber()) {
+          nulls.put(column.getKey(), column.getValue().asLong());
+        }
+      }
+    }
+  }
 
   private LogEntry(long version) {
     this.version = version;
@@ -38,7 +67,7 @@ final class LogEntry {
   static LogEntry read(long version, InputStream file) throws IOException {
     LogEntry entry = new LogEntry(version);
     try (MappingIterator<JsonNode> actions = JSON.readerFor(JsonNode.class).readValues(file)) {
-      while (actions.hasNextValue() && !Thread.currentThread().isInterrupted()) {
+      while (actions.hasNextValue()) {
         entry.take(actions.nextValue());
       }
     }
@@ -49,14 +78,11 @@ final class LogEntry {
 
   private void take(JsonNode action) throws IOException {
     if (action.has("add")) {
-      JsonNode add = action.get("add");
-      JsonNode rows = JSON.readTree(add.path("stats").asText("{}")).path("numRecords");
-      added.put(
-          add.path("path").asText(),
-          Volume.ofFiles(add.path("size").asLong(), 1)
-              .withRows(rows.isNumber() ? OptionalLong.of(rows.asLong()) : OptionalLong.empty()));
+      added.put(action.get("add").path("path").asText(), new AddedFile(action.get("add")));
+      takePartition(action.get("add"));
     } else if (action.has("remove")) {
       removed.add(action.get("remove").path("path").asText());
+      takePartition(action.get("remove"));
     } else if (action.has("cdc")) {
       changeFileBytes += action.get("cdc").path("size").asLong();
       changeFiles++;
@@ -64,7 +90,9 @@ final class LogEntry {
       schema = action.get("metaData").path("schemaString").textValue();
     } else if (action.has("commitInfo")) {
       time = action.get("commitInfo").path("timestamp").asLong(-1);
-      isAutomatic = action.at("/commitInfo/operationParameters/auto").asBoolean();
+      operation = action.at("/commitInfo/operation").asText();
+      parameters = action.at("/commitInfo/operationParameters");
+      isAutomatic = parameters.path("auto").asBoolean();
       action
           .get("commitInfo")
           .path("operationMetrics")
@@ -73,9 +101,55 @@ final class LogEntry {
     }
   }
 
+  private void takePartition(JsonNode file) {
+    Map<String, String> values = new LinkedHashMap<>();
+    for (Map.Entry<String, JsonNode> column : file.path("partitionValues").properties()) {
+      values.put(column.getKey(), column.getValue().asText());
+    }
+    if (!values.isEmpty() && partitions.size() <= Dataset.MAX_LOCATIONS) {
+      partitions.add(values);
+    }
+  }
+
+  /** Returns the partitions of an overwrite that replaced some of them whole; else none. */
+  List<Map<String, String>> replacedPartitions() {
+    boolean keptNoRow = metrics.getOrDefault("numCopiedRows", 0L) == 0 && !hasDeletionVectors();
+    return keptNoRow ? new ArrayList<>(partitions) : new ArrayList<>();
+  }
+
+  boolean isOverwrite() {
+    return parameters.path("mode").asText().equals("Overwrite") || operation.contains("REPLACE");
+  }
+
+  /** Whether it is an overwrite that says by itself that it is only of some rows. */
+  boolean hasPredicate() {
+    return parameters.has("predicate")
+        || parameters.path("isDynamicPartitionOverwrite").asBoolean();
+  }
+
+  private boolean hasDeletionVectors() {
+    return metrics.getOrDefault("numDeletionVectorsAdded", 0L) > 0;
+  }
+
+  /** Returns the nulls of the columns that every new file has counted. */
+  Map<String, Long> nullCounts() {
+    Map<String, Long> sums = null;
+    for (AddedFile file : added.values()) {
+      if (sums == null) {
+        sums = new LinkedHashMap<>(file.nulls);
+      } else {
+        sums.keySet().retainAll(file.nulls.keySet());
+        sums.replaceAll((column, nulls) -> nulls + file.nulls.getOrDefault(column, 0L));
+      }
+    }
+    return sums == null ? new LinkedHashMap<>() : sums;
+  }
+
   /** The new data files. Their rows are unmeasured if Delta collected no statistics. */
   Volume volume() {
-    return added.values().stream().reduce(Volume.of(0, 0, 0), Volume::plus);
+    return added.values().stream()
+        .map(file -> file.volume)
+        .reduce(Volume.of(0, 0, 0), Volume::plus);
   }
 
   boolean hasChangeFiles() {
@@ -109,13 +183,16 @@ final class LogEntry {
     if (metrics.containsKey("numUpdatedRows")) {
       return RowChanges.of(0L, metrics.get("numUpdatedRows"), 0L, copied);
     }
-    // An overwrite with replaceWhere deletes rows too, and Delta does not count what it inserts.
+    // An overwrite with replaceWhere deletes rows too. What it wrote and did not copy is new.
+    OptionalLong written = volume().rows();
+    Long inserted =
+        !metrics.containsKey("numOutputRows")
+            ? Long.valueOf(0)
+            : written.isPresent() && copied != null
+                ? Long.valueOf(written.getAsLong() - copied)
+                : null;
     return metrics.containsKey("numDeletedRows")
-        ? RowChanges.of(
-            metrics.containsKey("numOutputRows") ? null : 0L,
-            0L,
-            metrics.get("numDeletedRows"),
-            copied)
+        ? RowChanges.of(inserted, 0L, metrics.get("numDeletedRows"), copied)
         : null;
   }
 }

@@ -1,6 +1,7 @@
 package io.emberline.agent.internal.connectors.delta;
 
 import io.emberline.facets.Volume;
+import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
@@ -8,16 +9,15 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
-import org.jspecify.annotations.Nullable;
 
-/**
- * Finds a statement's commit in a table's log. It calls the storage, so it runs under a deadline.
- */
+/** Finds a statement's commit in a table's log. It calls the storage, so it runs as a look-up. */
 final class LogReader {
   private static final Pattern COMMIT_FILE = Pattern.compile("\\d{20}\\.json");
   private static final int MAX_CANDIDATES = 50;
@@ -25,20 +25,52 @@ final class LogReader {
   private final FileSystem storage;
   private final Path log;
 
-  LogReader(URI table, Configuration conf) throws IOException {
+  LogReader(URI table, Configuration conf, Map<String, String> options) throws IOException {
+    options.forEach(
+        (key, value) -> {
+          if (key.startsWith("fs.") || key.startsWith("dfs.")) { // as Delta passes them on
+            conf.set(key, value);
+          }
+        });
     log = new Path(new Path(table), "_delta_log");
     storage = log.getFileSystem(conf);
   }
 
-  LogEntry read(long version) throws IOException {
-    try (InputStream file =
-        storage.open(new Path(log, String.format(Locale.ROOT, "%020d.json", version)))) {
+  /** Returns the commit that the statement made, unless none or several might be it. */
+  Optional<LogEntry> find(CommitWindow window, Volume written) throws IOException {
+    Long version = window.lastVersion();
+    if (window.wasAlone() && version != null) {
+      LogEntry last = read(version);
+      LogEntry own = last.isAutomatic ? read(version - 1) : last; // compaction followed it
+      if (window.holds(own.time)) {
+        return Optional.of(own);
+      }
+    }
+    return written.equals(Volume.of(0, 0, 0)) ? Optional.empty() : search(window, written);
+  }
+
+  private LogEntry read(long version) throws IOException {
+    String number = String.format(Locale.ROOT, "%020d", version);
+    try {
+      return read(version, new Path(log, number + ".json"));
+    } catch (FileNotFoundException e) {
+      // A catalog that coordinates commits copies them into the log only later.
+      FileStatus[] staged =
+          storage.globStatus(new Path(log, "{_commits,_staged_commits}/" + number + ".*.json"));
+      if (staged == null || staged.length != 1) {
+        throw e;
+      }
+      return read(version, staged[0].getPath());
+    }
+  }
+
+  private LogEntry read(long version, Path commit) throws IOException {
+    try (InputStream file = storage.open(commit)) {
       return LogEntry.read(version, file);
     }
   }
 
-  /** Returns the one commit of that time that holds these files, or null if none or several do. */
-  @Nullable LogEntry find(Window window, Volume written) throws IOException {
+  private Optional<LogEntry> search(CommitWindow window, Volume written) throws IOException {
     List<Long> versions = new ArrayList<>();
     for (FileStatus file :
         storage.listStatus(log, path -> COMMIT_FILE.matcher(path.getName()).matches())) {
@@ -53,13 +85,13 @@ final class LogReader {
       boolean fits =
           entry != null
               && window.holds(entry.time)
-              && (window.isMultiInsert || entry.holds(written));
+              && (window.isMultiInsert() || entry.holds(written));
       if (entry == null || (fits && found != null)) {
-        return null;
+        return Optional.empty();
       }
       found = fits ? entry : found;
-      earlier += entry.time < window.startTime ? 1 : 0;
+      earlier += entry.time < window.startMillis() ? 1 : 0;
     }
-    return found;
+    return Optional.ofNullable(found);
   }
 }

@@ -1,83 +1,78 @@
 package io.emberline.agent.internal.connectors.iceberg;
 
-import io.emberline.agent.internal.guard.Guard;
-import io.emberline.agent.internal.spark.Calls;
-import io.emberline.agent.internal.spark.Member;
+import io.emberline.agent.spi.spark.Accessor;
 import java.lang.reflect.Field;
 import java.lang.reflect.Proxy;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Puts our listener and our metrics reporter into Iceberg, beside the user's. */
+/** Our listener and our metrics reporter in one copy of Iceberg, beside the user's. */
 final class Hooks {
-  private static final Member TRANSACTION = Member.field("this$0");
-
-  /** A listener cannot be taken out again, so each copy of Iceberg gets one for good. */
-  private static final ClassValue<Hooks> BY_LIBRARY =
-      new ClassValue<>() {
-        @Override
-        protected Hooks computeValue(Class<?> listeners) {
-          return new Hooks(listeners);
-        }
-      };
+  private static final Accessor TRANSACTION =
+      Accessor.field("BaseTransaction$TransactionTable.this$0").ifPresent();
 
   private final Class<?> listeners;
-  private @Nullable Object reporter;
+  private final Object reporter;
+  private volatile @Nullable Consumer<Object> onCommit;
+  private volatile @Nullable Consumer<Object> onReport;
 
-  private Hooks(Class<?> listeners) {
+  Hooks(Class<?> listeners, Consumer<Object> onCommit, Consumer<Object> onReport) {
     this.listeners = listeners;
+    this.onCommit = onCommit;
+    this.onReport = onReport;
+    reporter = implement("metrics.MetricsReporter", "report", () -> this.onReport);
+    Object listener = implement("events.Listener", "notify", () -> this.onCommit);
+    Accessor.call(listeners, "register", listener, type("events.CreateSnapshotEvent"));
   }
 
-  /** Listens to the Iceberg of this class loader. Returns null if it has none. */
-  static @Nullable Hooks listen(@Nullable ClassLoader loader) throws ReflectiveOperationException {
-    Class<?> listeners;
+  /** Returns the class that keeps a loader's Iceberg listeners, or null if it has no Iceberg. */
+  static @Nullable Class<?> libraryOf(@Nullable ClassLoader loader) {
     try {
-      listeners = Class.forName("org.apache.iceberg.events.Listeners", false, loader);
+      return Class.forName("org.apache.iceberg.events.Listeners", false, loader);
     } catch (ClassNotFoundException e) {
       return null;
     }
-    Hooks hooks = BY_LIBRARY.get(listeners);
-    hooks.register();
-    return hooks;
   }
 
-  private synchronized Object register() throws ReflectiveOperationException {
-    if (reporter == null) {
-      Object made = implement("metrics.MetricsReporter", "report", Commits::reported);
-      Calls.onClass(
-          listeners,
-          "register",
-          implement("events.Listener", "notify", Commits::made),
-          type("events.CreateSnapshotEvent"));
-      reporter = made;
-    }
-    return reporter;
+  /** Iceberg cannot take a listener out again, so it stays, and holds nothing. */
+  void silence() {
+    onCommit = null;
+    onReport = null;
   }
 
   /**
    * A table keeps the reporter that its catalog had when it was loaded, and catalogs cache tables.
    * So ours is added to the table itself, or to the transaction that creates it.
    */
-  void reportCommitsOf(Object table) throws ReflectiveOperationException {
+  void reportCommitsOf(Object table) {
     Object transaction = TRANSACTION.find(table);
     Object holder = transaction != null ? transaction : table;
     Class<?> owner = type(transaction != null ? "BaseTransaction" : "BaseTable");
-    if (owner.isInstance(holder)) {
+    if (!owner.isInstance(holder)) {
+      return;
+    }
+    try {
       Field field = owner.getDeclaredField("reporter");
       field.setAccessible(true);
       field.set(
           holder,
-          Calls.onClass(
-              type("metrics.MetricsReporters"), "combine", field.get(holder), register()));
+          Accessor.call(type("metrics.MetricsReporters"), "combine", field.get(holder), reporter));
+    } catch (ReflectiveOperationException e) {
+      throw new IllegalStateException("this version of Iceberg keeps it elsewhere: " + e, e);
     }
   }
 
-  private Class<?> type(String name) throws ClassNotFoundException {
-    return Class.forName("org.apache.iceberg." + name, true, listeners.getClassLoader());
+  private Class<?> type(String name) {
+    try {
+      return Class.forName("org.apache.iceberg." + name, true, listeners.getClassLoader());
+    } catch (ClassNotFoundException e) {
+      throw new IllegalStateException("this version of Iceberg has no " + name, e);
+    }
   }
 
-  private Object implement(String name, String callback, Consumer<Object> consumer)
-      throws ClassNotFoundException {
+  private Object implement(
+      String name, String callback, Supplier<@Nullable Consumer<Object>> taker) {
     return Proxy.newProxyInstance(
         listeners.getClassLoader(),
         new Class<?>[] {type(name)},
@@ -90,8 +85,9 @@ final class Hooks {
             case "toString":
               return "Emberline's " + name;
             default:
-              if (method.getName().equals(callback)) {
-                Guard.run("hear of an Iceberg commit", () -> consumer.accept(arguments[0]));
+              Consumer<Object> consumer = method.getName().equals(callback) ? taker.get() : null;
+              if (consumer != null) {
+                consumer.accept(arguments[0]);
               }
               return null;
           }

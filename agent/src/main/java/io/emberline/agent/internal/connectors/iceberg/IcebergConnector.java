@@ -1,38 +1,32 @@
 package io.emberline.agent.internal.connectors.iceberg;
 
-import io.emberline.agent.internal.connectors.Connector;
-import io.emberline.agent.internal.connectors.Context;
-import io.emberline.agent.internal.connectors.Moment;
-import io.emberline.agent.internal.connectors.Outcome;
-import io.emberline.agent.internal.connectors.Sink;
-import io.emberline.agent.internal.connectors.Source;
-import io.emberline.agent.internal.connectors.V2Table;
-import io.emberline.agent.internal.guard.Guard;
-import io.emberline.agent.internal.spark.Contexts;
-import io.emberline.agent.internal.spark.Member;
-import io.emberline.agent.internal.spark.Scala;
+import io.emberline.agent.spi.Connector;
+import io.emberline.agent.spi.ConnectorContext;
+import io.emberline.agent.spi.ConnectorHost;
+import io.emberline.agent.spi.DetachedCommit;
+import io.emberline.agent.spi.PlanEndpoint;
+import io.emberline.agent.spi.ReadSource;
+import io.emberline.agent.spi.StatementWatcher;
+import io.emberline.agent.spi.WriteResult;
+import io.emberline.agent.spi.WriteTarget;
+import io.emberline.agent.spi.spark.Accessor;
+import io.emberline.agent.spi.spark.Scala;
 import io.emberline.facets.Dataset;
 import io.emberline.facets.Lifecycle;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.apache.spark.rdd.RDD;
+import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.plans.logical.Command;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import org.apache.spark.sql.catalyst.plans.logical.V2WriteCommand;
-import org.apache.spark.sql.connector.catalog.Table;
-import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 
 /** Iceberg tables in any catalog or by path, with their snapshots and reports. */
 public final class IcebergConnector implements Connector {
-
-  private static final Member TABLE = Member.method("table");
-  private static final Member ORIGINAL_TABLE = Member.method("originalTable");
-
-  private static final Set<String> REMOVALS =
-      Set.of("DeleteFromTable", "DeleteFromTableWithFilters", "TruncateTable");
+  private static final Accessor TABLE_NAME =
+      Accessor.method("AddPartitionField|CreateOrReplaceBranch.table");
 
   /** The statements of Iceberg's SQL extension, whose plans hold only the table's name. */
   private static final Set<String> ALTERS =
@@ -48,165 +42,154 @@ public final class IcebergConnector implements Connector {
           "DropBranch",
           "DropTag");
 
-  /** The table after such a statement. */
-  private static final class Altered {
-    final V2Table table;
+  private final SeenTables seen = new SeenTables();
+  private @Nullable IcebergCommitWatch watch;
+  private boolean reports;
 
-    Altered(V2Table table) {
-      this.table = table;
-    }
-  }
-
-  private final boolean addsReporter;
-
-  public IcebergConnector(boolean addsReporter) {
-    this.addsReporter = addsReporter;
-    Commits.hearOnly(Contexts.current());
+  @Override
+  public void start(ConnectorHost host) {
+    reports = !host.isSet("vendors.iceberg.metricsReporterDisabled");
+    watch = new IcebergCommitWatch(host, reports, commit -> committedAlone(commit, host));
     // A procedure may commit before any plan has shown a table.
-    Guard.run("listen to Iceberg", () -> listen(Thread.currentThread().getContextClassLoader()));
+    watch.listen(Thread.currentThread().getContextClassLoader());
   }
 
-  private static void listen(@Nullable ClassLoader loader) {
-    try {
-      Hooks.listen(loader);
-    } catch (ReflectiveOperationException e) {
-      throw new IllegalStateException("this version of Iceberg takes no listener: " + e, e);
+  @Override
+  public void stop() {
+    if (watch != null) {
+      watch.stop();
     }
   }
 
   @Override
-  public @Nullable Object before(Moment moment) {
-    if (!moment.isLive()) {
-      return null;
-    }
-    if (IcebergProcedures.calledBy(moment.plan()) != null) {
-      listen(moment.plan().getClass().getClassLoader());
-      return Commits.open(moment.executionId(), moment.session());
-    }
-    boolean writes = false;
-    for (LogicalPlan command : moment.commands()) {
-      IcebergTable target = IcebergTable.behind(targetOf(command));
-      if (target != null) {
-        writes = true;
-        ClassLoader loader = target.table().getClass().getClassLoader();
-        listen(loader);
-        if (addsReporter) {
-          Guard.run("add its reporter to an Iceberg table", () -> addReporter(loader, target));
-        }
-      }
-    }
-    return writes ? Commits.open(moment.executionId(), null) : null;
-  }
-
-  private static void addReporter(ClassLoader loader, IcebergTable target) {
-    try {
-      Objects.requireNonNull(Hooks.listen(loader)).reportCommitsOf(target.table());
-    } catch (ReflectiveOperationException e) {
-      throw new IllegalStateException("this version of Iceberg keeps it elsewhere: " + e, e);
-    }
-  }
-
-  private static @Nullable V2Table targetOf(LogicalPlan plan) {
-    String kind = Scala.className(plan);
-    if (kind.equals("WriteToMicroBatchDataSource") && TABLE.find(plan) instanceof Table) {
-      return V2Table.of(TABLE.get(plan, Table.class), null, null, Map.of(), new StructType());
-    }
-    if (!(plan instanceof V2WriteCommand)
-        && !kind.equals("WriteToMicroBatchDataSource")
-        && !REMOVALS.contains(kind)) {
-      return null;
-    }
-    return V2Table.below(
-        (ORIGINAL_TABLE.existsOn(plan) ? ORIGINAL_TABLE : TABLE).get(plan, LogicalPlan.class));
+  public @Nullable StatementWatcher<?> watcher() {
+    return watch;
   }
 
   @Override
-  public @Nullable Object after(Moment moment) {
-    if (moment.isLive()) {
-      Commits.close(moment.executionId());
+  public @Nullable ReadSource read(PlanEndpoint endpoint, ConnectorContext context) {
+    if (endpoint.kind() == PlanEndpoint.Kind.RDD) {
+      return IcebergScans.behind((RDD<?>) endpoint.connector(), context);
     }
-    V2Table table =
-        ALTERS.contains(Scala.className(moment.plan()))
-            ? IcebergCatalog.lookUp(moment.session(), TABLE.list(moment.plan(), String.class))
-            : null;
-    return table == null ? null : new Altered(table);
-  }
-
-  @Override
-  public @Nullable Source readTable(V2Table inSpark, Context context) {
-    IcebergTable table = IcebergTable.behind(inSpark);
+    IcebergTable table = IcebergTable.behind(endpoint);
     if (table == null) {
       return null;
     }
     Dataset dataset = table.dataset(context);
-    return table.isListing()
-        ? Source.kept(List.of(dataset), null, inSpark.schema())
-        : Source.of(
-            List.of(dataset),
-            scan -> List.of(IcebergScans.measure(dataset, scan, context.problems())));
+    if (table.isListing()) {
+      return ReadSource.unread(List.of(dataset)).withoutLineage(endpoint.schema());
+    }
+    seen.add(table, dataset);
+    return ReadSource.of(
+        List.of(dataset),
+        scan -> List.of(IcebergScans.measure(table, dataset, scan, reports, context)));
   }
 
   @Override
-  public @Nullable Sink writeTable(V2Table inSpark, Context context) {
-    IcebergTable table = IcebergTable.behind(inSpark);
+  public @Nullable WriteTarget write(PlanEndpoint endpoint, ConnectorContext context) {
+    if (endpoint.kind() == PlanEndpoint.Kind.CATALOG
+        && endpoint.className().startsWith("org.apache.iceberg.")) {
+      IcebergCatalog catalog =
+          new IcebergCatalog(Objects.requireNonNull(endpoint.catalog()).name(), context);
+      return WriteTarget.to(
+              List.of(catalog.byName(Objects.requireNonNull(endpoint.qualifiedName()))))
+          .build();
+    }
+    IcebergTable table = IcebergTable.behind(endpoint);
     if (table == null) {
       return null;
     }
-    List<Dataset> datasets = List.of(table.dataset(context));
-    if (inSpark.options().containsKey("rewritten-file-scan-task-set-id")
-        || Scala.className(inSpark.table()).equals("SparkRewriteTable")) {
-      return Sink.to(datasets).isCommittedLater(true).build();
+    Dataset dataset = table.dataset(context);
+    WriteTarget.Builder target = WriteTarget.to(List.of(dataset));
+    if (endpoint.options().containsKey("rewritten-file-scan-task-set-id")
+        || Scala.className(endpoint.connector()).equals("SparkRewriteTable")) {
+      return target.timing(WriteTarget.Timing.STAGED).build();
     }
-    Commits commits = context.note(Commits.class).orElse(null);
-    if (commits == null) { // it commits no snapshot, or we cannot hear of it
-      return (inSpark.query() == null ? Sink.to(datasets) : Sink.counted(datasets)).build();
-    }
-    return Sink.to(datasets)
-        .meter(outcome -> List.of(written(datasets.get(0), table, commits.claim(table), outcome)))
+    seen.add(table, dataset);
+    return target
+        .meter(result -> written(table, dataset, endpoint.query() != null, result, context))
+        .createdMillis(endpoint.query() == null ? table.createdMillis() : null)
         .build();
   }
 
-  private static Dataset written(
-      Dataset dataset, IcebergTable table, List<Commit> commits, Outcome outcome) {
-    if (commits.isEmpty() && outcome.rowsCommitted().orElse(0) > 0) {
-      // A stream's batch that had been committed before a restart, or a commit on another thread.
-      return dataset;
+  private List<Dataset> written(
+      IcebergTable table,
+      Dataset dataset,
+      boolean hasQuery,
+      WriteResult result,
+      ConnectorContext context) {
+    List<Commit> all = watch == null ? null : result.watched(watch);
+    if (all == null) { // it commits no snapshot, or we cannot hear of it
+      return hasQuery ? Dataset.sharing(List.of(dataset), result.rowsWritten()) : List.of(dataset);
     }
-    Dataset written = Commits.applied(commits, dataset, table);
-    return written.toBuilder()
-        .rowChanges(commits.size() == 1 ? IcebergRowChanges.of(outcome, commits.get(0)) : null)
-        .build();
+    // A multi-insert may write several tables, or one twice.
+    List<Commit> own =
+        all.stream().filter(commit -> commit.claimFor(table.name())).collect(Collectors.toList());
+    if (own.isEmpty() && result.rowsWritten().orElse(0) > 0) {
+      // A stream's batch that had been committed before a restart, or a commit on another thread.
+      return List.of(dataset);
+    }
+    return new IcebergWrites(table, own, reports).measure(dataset, result, context);
   }
 
   @Override
-  public @Nullable Sink sink(LogicalPlan command, Context context) {
+  public @Nullable WriteTarget command(LogicalPlan command, ConnectorContext context) {
     if (ALTERS.contains(Scala.className(command))) {
-      V2Table table = context.note(Altered.class).map(note -> note.table).orElse(null);
-      return table == null
-          ? Sink.to(List.of()).isNamedLater(true).build()
-          : context.writeTable(table).withLifecycle(Lifecycle.ALTER).toBuilder()
-              .jobSuffix(table.qualifiedName())
-              .build();
+      List<String> name = TABLE_NAME.list(command, String.class);
+      return WriteTarget.namedLater()
+          .meter(result -> seen.find(name, result, context, (table, dataset) -> List.of(dataset)))
+          .jobSuffix(new SqlTableName(context.session(), name).inCatalog())
+          .build()
+          .withLifecycle(Lifecycle.ALTER);
     }
     String procedure = IcebergProcedures.calledBy(command);
-    Commits commits = procedure == null ? null : context.note(Commits.class).orElse(null);
-    return commits == null
+    IcebergCommitWatch commits = watch;
+    return procedure == null || commits == null
         ? null
-        : Sink.to(List.of())
-            .isNamedLater(true)
-            .meter(outcome -> IcebergProcedures.outputs(commits.all(), context))
+        : WriteTarget.namedLater()
+            .meter(
+                result ->
+                    ofProcedure(
+                        Objects.requireNonNullElse(result.watched(commits), List.of()),
+                        result,
+                        context))
             .jobSuffix(procedure)
             .build();
-  }
-
-  @Override
-  public @Nullable List<Dataset> rdd(RDD<?> leaf, Context context) {
-    return IcebergScans.behind(leaf, context);
   }
 
   /** Maintenance, such as expiring snapshots, finds its files by querying metadata tables. */
   @Override
   public boolean isInternal(LogicalPlan plan, String callSite) {
     return !(plan instanceof Command) && callSite.contains("\norg.apache.iceberg.spark.");
+  }
+
+  /** A commit by Iceberg's plain Java API is no work of Spark's, and makes no run. */
+  private void committedAlone(Commit commit, ConnectorHost host) {
+    String procedure = IcebergProcedures.onThisThread();
+    if (procedure != null) {
+      host.announce(
+          DetachedCommit.of(
+              SparkSession.active(),
+              procedure,
+              context -> result -> ofProcedure(List.of(commit), result, context)));
+    }
+  }
+
+  /** A procedure commits to one table, which its plan does not hold. */
+  private List<Dataset> ofProcedure(
+      List<Commit> commits, WriteResult result, ConnectorContext context) {
+    if (commits.isEmpty()) {
+      return List.of();
+    }
+    String name = commits.get(0).tableName;
+    return seen.find(
+        List.of(name.split("\\.", -1)),
+        result,
+        context,
+        (table, dataset) ->
+            table == null
+                ? List.of(
+                    commits.get(commits.size() - 1).summarised(dataset, commits, context, reports))
+                : new IcebergWrites(table, commits, reports).measure(dataset, result, context));
   }
 }

@@ -1,22 +1,11 @@
 package io.emberline.agent.internal.connectors.iceberg;
 
-import io.emberline.agent.internal.connectors.Context;
-import io.emberline.agent.internal.connectors.LoneCommit;
-import io.emberline.agent.internal.connectors.Measured;
-import io.emberline.agent.internal.guard.Guard;
-import io.emberline.agent.internal.naming.JobNames;
-import io.emberline.agent.internal.spark.Member;
-import io.emberline.agent.internal.spark.Scala;
-import io.emberline.facets.Dataset;
-import io.emberline.facets.DatasetName;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
+import io.emberline.agent.spi.spark.Accessor;
+import io.emberline.agent.spi.spark.Scala;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.jspecify.annotations.Nullable;
 
@@ -28,7 +17,7 @@ final class IcebergProcedures {
   private static final Pattern CLASS =
       Pattern.compile(
           "org\\.apache\\.iceberg\\.(?:spark\\.procedures|spark\\.actions|actions)\\.(?!Base)(\\w+?)(?:Procedure|SparkAction|CommitManager)(?:\\$.*)?");
-  private static final Member PROCEDURE = Member.method("procedure");
+  private static final Accessor PROCEDURE = Accessor.method("Call.procedure");
 
   private IcebergProcedures() {}
 
@@ -40,53 +29,20 @@ final class IcebergProcedures {
 
   private static @Nullable String nameOf(String className) {
     Matcher matcher = CLASS.matcher(className);
-    return matcher.matches() ? JobNames.normalize(matcher.group(1)) : null;
+    return matcher.matches()
+        ? matcher.group(1).replaceAll("(?<=[a-z])(?=[A-Z])", "_").toLowerCase(Locale.ROOT)
+        : null;
   }
 
-  /** A commit by Iceberg's plain Java API is no work of Spark's, and makes no run. */
-  static void committedAlone(Object event) {
-    String procedure =
-        StackWalker.getInstance()
-            .walk(
-                frames ->
-                    frames
-                        .map(frame -> nameOf(frame.getClassName()))
-                        .filter(Objects::nonNull)
-                        .reduce((inner, outer) -> outer))
-            .orElse(null);
-    if (procedure == null) {
-      return;
-    }
-    SparkSession session = SparkSession.active();
-    Commit commit = new Commit(event);
-    Commits.expectReport(commit);
-    findTable(commit, session);
-    session
-        .sparkContext()
-        .listenerBus()
-        .post(LoneCommit.of(session, procedure, context -> outputs(List.of(commit), context)));
-  }
-
-  static void findTable(Commit commit, SparkSession session) {
-    Guard.run(
-        "find the table of an Iceberg procedure",
-        () ->
-            commit.table =
-                IcebergCatalog.lookUp(session, List.of(commit.tableName.split("\\.", -1))));
-  }
-
-  static List<Dataset> outputs(List<Commit> commits, Context context) {
-    List<Dataset> outputs = new ArrayList<>();
-    for (Commit commit : commits) {
-      IcebergTable table = IcebergTable.behind(commit.table);
-      if (table == null) {
-        context.unknown("The catalog did not describe the Iceberg table " + commit.tableName);
-      } else {
-        outputs.add(Commits.applied(List.of(commit), table.dataset(context), table));
-      }
-    }
-    Map<DatasetName, Dataset> byName = new LinkedHashMap<>();
-    Measured.mergeInto(byName, outputs);
-    return List.copyOf(byName.values());
+  /** Returns the name of the outermost procedure that this thread is running, if it is. */
+  static @Nullable String onThisThread() {
+    return StackWalker.getInstance()
+        .walk(
+            frames ->
+                frames
+                    .map(frame -> nameOf(frame.getClassName()))
+                    .filter(Objects::nonNull)
+                    .reduce((inner, outer) -> outer))
+        .orElse(null);
   }
 }

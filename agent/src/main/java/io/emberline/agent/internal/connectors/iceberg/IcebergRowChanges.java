@@ -1,14 +1,15 @@
 package io.emberline.agent.internal.connectors.iceberg;
 
-import io.emberline.agent.internal.connectors.Outcome;
-import io.emberline.agent.internal.spark.Member;
-import io.emberline.agent.internal.spark.Plans;
-import io.emberline.agent.internal.spark.Scala;
+import io.emberline.agent.spi.WriteResult;
+import io.emberline.agent.spi.spark.Accessor;
+import io.emberline.agent.spi.spark.Plans;
+import io.emberline.agent.spi.spark.Scala;
 import io.emberline.facets.RowChanges;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.RowLevelWrite;
 import org.apache.spark.sql.catalyst.plans.physical.RangePartitioning;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
@@ -16,20 +17,24 @@ import org.jspecify.annotations.Nullable;
 
 /** Counts what a row-level statement did, as far as Spark's metrics or the snapshot tell it. */
 final class IcebergRowChanges {
-  private static final Member OPERATION = Member.method("operation");
-  private static final Member COMMAND = Member.method("command");
-  private static final Member TABLE = Member.method("table");
+  private static final Accessor OPERATION = Accessor.method("RowLevelOperationTable.operation");
+  private static final Accessor COMMAND = Accessor.method("RowLevelOperation.command");
+  private static final Accessor TABLE =
+      Accessor.method("ReplaceData|WriteDelta|DataSourceV2Relation.table");
 
   private IcebergRowChanges() {}
 
-  static @Nullable RowChanges of(Outcome outcome, Commit commit) {
-    LogicalPlan command = outcome.command();
-    Object relation = TABLE.find(command);
-    Object operation = relation == null ? null : OPERATION.find(TABLE.find(relation));
+  static @Nullable RowChanges of(WriteResult result, Commit commit) {
+    LogicalPlan command = result.command();
+    if (command == null) {
+      return null;
+    }
+    Object operation =
+        command instanceof RowLevelWrite ? OPERATION.get(TABLE.get(TABLE.get(command))) : null;
     String statement = operation == null ? "" : COMMAND.get(operation).toString();
     boolean isMergeOnRead = Scala.className(command).equals("WriteDelta");
     if (statement.equals("MERGE")) {
-      RowChanges counted = ofMerge(outcome.node());
+      RowChanges counted = ofMerge(result.node());
       return counted != null && addsUp(counted, commit) ? counted : null;
     }
     if (statement.equals("UPDATE")) {

@@ -1,24 +1,24 @@
 package io.emberline.agent.internal.connectors.iceberg;
 
-import io.emberline.agent.internal.connectors.Context;
-import io.emberline.agent.internal.connectors.Scan;
-import io.emberline.agent.internal.guard.Problems;
-import io.emberline.agent.internal.spark.Member;
-import io.emberline.agent.internal.spark.Rdds;
-import io.emberline.agent.internal.spark.Scala;
+import io.emberline.agent.spi.ConnectorContext;
+import io.emberline.agent.spi.ReadSource;
+import io.emberline.agent.spi.ScanResult;
+import io.emberline.agent.spi.spark.Accessor;
+import io.emberline.agent.spi.spark.Rdds;
+import io.emberline.agent.spi.spark.Scala;
 import io.emberline.facets.Dataset;
 import io.emberline.facets.Facet;
 import io.emberline.facets.PlainFacet;
 import io.emberline.facets.Volume;
-import io.emberline.facets.internal.SchemaUrls;
-import io.emberline.settings.internal.Redactor;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Supplier;
 import org.apache.spark.rdd.RDD;
+import org.apache.spark.sql.execution.SparkPlan;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,23 +26,25 @@ import org.jspecify.annotations.Nullable;
  */
 final class IcebergScans {
   private static final String REPORT_SCHEMA =
-      SchemaUrls.standard("1-0-1", "IcebergScanReportInputDatasetFacet");
-  private static final Member SCAN = Member.method("scan");
-  private static final Member REPORT = Member.field("scanReportSupplier");
-  private static final Member TASK_GROUP = Member.method("taskGroup");
-  private static final Member TABLE = Member.method("table");
-  private static final Member TASKS = Member.method("tasks");
-  private static final Member FILE = Member.method("file");
-  private static final Member LOCATION = Member.method("location");
-  private static final Member FILE_SIZE = Member.method("fileSizeInBytes");
-  private static final Member SNAPSHOT_ID = Member.method("snapshotId");
-  private static final Member SCHEMA_ID = Member.method("schemaId");
-  private static final Member FILTER = Member.method("filter");
-  private static final Member FIELDS = Member.method("projectedFieldNames");
-  private static final Member METADATA = Member.method("metadata");
-  private static final Member METRICS = Member.method("scanMetrics");
-  private static final Member PLANNING = Member.method("totalPlanningDuration");
-  private static final Map<String, Member> COUNTERS =
+      MetricResults.schemaUrl("1-0-1", "IcebergScanReportInputDatasetFacet");
+  private static final Accessor SCAN = Accessor.method("BatchScanExec.scan");
+  private static final Accessor REPORT = Accessor.field("SparkScan.scanReportSupplier");
+  private static final Accessor TASK_GROUP = Accessor.method("SparkInputPartition.taskGroup");
+  private static final Accessor TABLE = Accessor.method("SparkInputPartition.table");
+  private static final Accessor TASKS = Accessor.method("ScanTaskGroup.tasks");
+  private static final Accessor FILE = Accessor.method("ContentScanTask.file");
+  private static final Accessor LOCATION =
+      Accessor.method("ContentFile|SerializableTable.location");
+  private static final Accessor FILE_SIZE = Accessor.method("ContentFile.fileSizeInBytes");
+  private static final Accessor SNAPSHOT_ID = Accessor.method("ScanReport.snapshotId");
+  private static final Accessor SCHEMA_ID = Accessor.method("ScanReport.schemaId");
+  private static final Accessor FILTER = Accessor.method("ScanReport.filter");
+  private static final Accessor FIELDS = Accessor.method("ScanReport.projectedFieldNames");
+  private static final Accessor METADATA = Accessor.method("ScanReport.metadata");
+  private static final Accessor METRICS = Accessor.method("ScanReport.scanMetrics");
+  private static final Accessor PLANNING =
+      Accessor.method("ScanMetricsResult.totalPlanningDuration");
+  private static final Map<String, Accessor> COUNTERS =
       counters(
           "resultDataFiles",
           "resultDeleteFiles",
@@ -62,30 +64,36 @@ final class IcebergScans {
 
   private IcebergScans() {}
 
-  private static Map<String, Member> counters(String... names) {
-    Map<String, Member> counters = new LinkedHashMap<>();
+  private static Map<String, Accessor> counters(String... names) {
+    Map<String, Accessor> counters = new LinkedHashMap<>();
     for (String name : names) {
-      counters.put(name, Member.method(name));
+      counters.put(name, Accessor.method("ScanMetricsResult." + name));
     }
     return counters;
   }
 
-  static Dataset measure(Dataset table, Scan scan, Problems problems) {
-    if (Scala.className(scan.node()).equals("LocalTableScanExec")) {
-      return table; // an aggregate that was answered from metadata
+  static Dataset measure(
+      IcebergTable table,
+      Dataset dataset,
+      ScanResult scan,
+      boolean reports,
+      ConnectorContext context) {
+    SparkPlan node = Objects.requireNonNull(scan.node());
+    if (Scala.className(node).equals("LocalTableScanExec")) {
+      return dataset; // an aggregate that was answered from metadata
     }
-    Volume files =
-        problems.attempt(
-            "count the files of an Iceberg scan",
-            () -> filesOf(Rdds.inputPartitions(scan.inputRdd())));
-    Dataset read =
-        table.withVolume((files == null ? Volume.UNMEASURED : files).withRows(scan.rows()));
-    Dataset reported = problems.attempt("read Iceberg's scan report", () -> withReport(read, scan));
-    return reported != null ? reported : read;
+    Dataset read = dataset.withVolume(Volume.ofRows(scan.rows()));
+    try {
+      read = dataset.withVolume(filesOf(Rdds.inputPartitions(scan.rdd())).withRows(scan.rows()));
+      return withReport(table, read, node, reports, context);
+    } catch (RuntimeException | LinkageError e) {
+      context.problem("Cannot read the files or the report of an Iceberg scan: " + e);
+      return read;
+    }
   }
 
   /** Returns the table that a frame's RDD scans, or null if it is no Iceberg table. */
-  static @Nullable List<Dataset> behind(RDD<?> leaf, Context context) {
+  static @Nullable ReadSource behind(RDD<?> leaf, ConnectorContext context) {
     List<List<Object>> partitions = Rdds.inputPartitions(leaf);
     Object first =
         partitions == null
@@ -94,9 +102,11 @@ final class IcebergScans {
     if (first == null || !Scala.className(first).equals("SparkInputPartition")) {
       return null;
     }
-    String location = LOCATION.get(TABLE.get(first), String.class);
-    return List.of(
-        context.names().at(context.qualify(location)).volume(filesOf(partitions)).build());
+    Object table = TABLE.get(first);
+    Dataset dataset = IcebergTable.describe(table, IcebergTable.nameOf(table), context).build();
+    return ReadSource.of(
+        List.of(dataset),
+        scan -> List.of(dataset.withVolume(filesOf(partitions).withRows(scan.rows()))));
   }
 
   /** The report's own counts are from before runtime filtering. */
@@ -119,11 +129,12 @@ final class IcebergScans {
   }
 
   /** An empty table, an incremental read and a micro-batch have no report. */
-  private static Dataset withReport(Dataset read, Scan scan) {
-    Object supplier =
-        Scala.className(scan.node()).equals("BatchScanExec")
-            ? REPORT.find(SCAN.get(scan.node()))
-            : null;
+  private static Dataset withReport(
+      IcebergTable table, Dataset read, SparkPlan node, boolean reports, ConnectorContext context) {
+    Object scan = Scala.className(node).equals("BatchScanExec") ? SCAN.get(node) : null;
+    // A scan of changes, or of files that a procedure has chosen, is of another class.
+    boolean hasReport = scan != null && !Scala.className(scan).contains("Changelog");
+    Object supplier = hasReport ? REPORT.find(scan) : null;
     Object report = supplier == null ? null : ((Supplier<?>) supplier).get();
     if (report == null) {
       return read;
@@ -141,14 +152,15 @@ final class IcebergScans {
             REPORT_SCHEMA,
             PlainFacet.object(
                 "snapshotId", SNAPSHOT_ID.get(report),
-                "filterDescription", filter.equals("true") ? "" : Redactor.PATTERNS.mask(filter),
+                "filterDescription", filter.equals("true") ? "" : context.mask(filter),
                 "schemaId", SCHEMA_ID.get(report),
                 "projectedFieldNames", FIELDS.list(report, String.class),
                 "scanMetrics", figures,
-                "metadata", MetricResults.metadata(METADATA.find(report))));
+                "metadata", MetricResults.metadata(METADATA.find(report), context)));
     return read.toBuilder()
         .version(SNAPSHOT_ID.get(report).toString())
-        .reports(List.of(facet))
+        .newestFileMillis(table.committedMillis(SNAPSHOT_ID.get(report, Long.class)))
+        .reports(reports ? List.of(facet) : List.of())
         .build();
   }
 }

@@ -1,18 +1,22 @@
 package io.emberline.agent.internal.connectors.iceberg;
 
-import io.emberline.agent.internal.spark.Member;
-import io.emberline.agent.internal.spark.Scala;
-import io.emberline.settings.internal.Redactor;
+import io.emberline.agent.spi.ConnectorContext;
+import io.emberline.agent.spi.spark.Accessor;
+import io.emberline.agent.spi.spark.Scala;
 import java.time.Duration;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the parts that Iceberg's scan and commit reports have in common. */
 final class MetricResults {
-  private static final Member VALUE = Member.method("value");
-  private static final Member DURATION = Member.method("totalDuration");
+  private static final Accessor VALUE = Accessor.method("CounterResult.value");
+  private static final Accessor DURATION = Accessor.method("TimerResult.totalDuration");
 
   private MetricResults() {}
+
+  static String schemaUrl(String version, String name) {
+    return "https://openlineage.io/spec/facets/" + version + "/" + name + ".json#/$defs/" + name;
+  }
 
   static @Nullable Long count(@Nullable Object counter) {
     return counter == null ? null : VALUE.get(counter, Long.class);
@@ -23,9 +27,9 @@ final class MetricResults {
   }
 
   /** Users can add entries of their own, so it may hold a credential. */
-  static Map<String, String> metadata(@Nullable Object entries) {
+  static Map<String, String> metadata(@Nullable Object entries, ConnectorContext context) {
     Map<String, String> metadata = Scala.options(entries);
-    metadata.keySet().removeIf(Redactor::isSecretKey);
+    metadata.keySet().removeIf(context::isSecret);
     return metadata;
   }
 }

@@ -1,17 +1,20 @@
 package io.emberline.agent.internal.connectors.jdbc;
 
-import io.emberline.agent.internal.connectors.Context;
-import io.emberline.agent.internal.naming.DatasetNames;
+import io.emberline.agent.spi.ConnectorContext;
+import io.emberline.agent.spi.ResolvedDataset;
 import io.emberline.facets.Dataset;
-import io.emberline.facets.DatasetName;
-import io.emberline.settings.internal.Redactor;
 import io.openlineage.client.utils.DatasetIdentifier;
 import io.openlineage.client.utils.jdbc.JdbcDatasetUtils;
+import java.nio.file.Path;
+import java.nio.file.Paths;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Properties;
+import java.util.function.Predicate;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.spark.sql.types.StructType;
 
@@ -19,26 +22,28 @@ import org.apache.spark.sql.types.StructType;
 final class Database {
   private static final Pattern TABLE_NAME =
       Pattern.compile("(?:\"[^\"]*+\"|`[^`]*+`|\\[[^]]*+]|[^\\s(),'])++");
+  private static final Pattern DERBY = Pattern.compile("jdbc:derby:(?:directory:)?([^;]+).*");
 
   final JdbcUrl url;
-  final Dialect dialect;
   private final Properties properties = new Properties();
 
-  Database(Map<String, String> options) {
-    url = new JdbcUrl(Objects.requireNonNull(options.get("url"), "the option url is missing"));
-    dialect = Dialect.of(url.bare);
+  Database(Map<String, String> options, Predicate<String> isSecret) {
+    url =
+        new JdbcUrl(
+            Objects.requireNonNull(options.get("url"), "the option url is missing"), isSecret);
     options.forEach(
         (key, value) -> {
-          if (!Redactor.isSecretKey(key) && !key.equalsIgnoreCase("url")) {
+          if (!isSecret.test(key) && !key.equalsIgnoreCase("url")) {
             properties.setProperty(key, value);
           }
         });
   }
 
   /** Also tells the run the credentials in the options and the URL, which errors may quote. */
-  static Database open(Map<String, String> options, Context context) {
-    Database database = new Database(context.hidingSecrets(options));
-    database.url.secrets.forEach(secret -> context.hidingSecrets(Map.of("password", secret)));
+  static Database open(Map<String, String> options, ConnectorContext context) {
+    context.registerSecrets(options);
+    Database database = new Database(options, context::isSecret);
+    database.url.secrets.forEach(secret -> context.registerSecrets(Map.of("password", secret)));
     return database;
   }
 
@@ -47,20 +52,42 @@ final class Database {
     return TABLE_NAME.matcher(text).matches();
   }
 
+  /** Returns the kind of database, such as {@code postgresql}. */
+  String dialect() {
+    String[] parts = url.bare.split(":", 3);
+    return parts.length > 1 ? parts[1] : "";
+  }
+
   /** Returns a table's standard name, before the user's naming settings. */
-  DatasetName table(String name) {
+  ResolvedDataset table(String name) {
+    Matcher derby = DERBY.matcher(url.bare);
+    if (derby.matches()) {
+      return inDerby(derby.group(1), name);
+    }
     // The library writes into the list that it is given.
     DatasetIdentifier id =
         JdbcDatasetUtils.getDatasetIdentifier(url.bare, new ArrayList<>(List.of(name)), properties);
-    return DatasetName.of(id.getNamespace(), id.getName());
+    return ResolvedDataset.of(id.getNamespace(), id.getName());
   }
 
-  DatasetName name(String table, DatasetNames names) {
-    DatasetName standard = table(table);
-    return names.of(standard.namespace(), standard.name());
+  Dataset.Builder dataset(String table, StructType schema, ConnectorContext context) {
+    ResolvedDataset name = table(table);
+    return context.dataset(name.namespace(), name.name()).schema(context.schema(schema));
   }
 
-  Dataset.Builder dataset(String table, StructType schema, Context context) {
-    return Dataset.named(name(table, context.names())).schema(context.schema(schema));
+  /** The library knows only the attribute {@code databaseName}, and takes all others for one. */
+  private static ResolvedDataset inDerby(String database, String table) {
+    int slash = database.indexOf('/', 2);
+    if (database.startsWith("//") && slash > 0) {
+      String host = database.substring(2, slash).toLowerCase(Locale.ROOT);
+      return ResolvedDataset.of(
+          "derby://" + host + (host.contains(":") ? "" : ":1527"),
+          database.substring(slash + 1) + "." + table);
+    }
+    if (database.matches("(memory|classpath|jar):.*")) {
+      return ResolvedDataset.of("derby:" + database, table);
+    }
+    Path home = Paths.get(System.getProperty("derby.system.home", "")).toAbsolutePath();
+    return ResolvedDataset.of("file:" + home.resolve(database).normalize(), table);
   }
 }

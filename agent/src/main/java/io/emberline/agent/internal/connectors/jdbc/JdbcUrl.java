@@ -1,8 +1,8 @@
 package io.emberline.agent.internal.connectors.jdbc;
 
-import io.emberline.settings.internal.Redactor;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -25,20 +25,20 @@ final class JdbcUrl {
 
   final List<String> secrets = new ArrayList<>();
 
-  JdbcUrl(String url) {
-    String cleaned = withoutUserInfo(withoutSecretProperties(url));
+  JdbcUrl(String url, Predicate<String> isSecret) {
+    String cleaned = withoutUserInfo(withoutSecretProperties(url, isSecret));
     // Db2's properties would pass for a part of the database's name.
     bare = cleaned.startsWith("jdbc:db2:") ? cleaned.replaceFirst(":\\w+=.*", "") : cleaned;
   }
 
-  private String withoutSecretProperties(String url) {
+  private String withoutSecretProperties(String url, Predicate<String> isSecret) {
     StringBuilder kept = new StringBuilder();
     Matcher property = PROPERTY.matcher(url);
     int copied = 0;
     int searched = 0;
     while (property.find(searched)) {
       int key = property.group(1) != null ? 1 : property.group(3) != null ? 3 : 5;
-      if (Redactor.isSecretKey(property.group(key))) {
+      if (isSecret.test(property.group(key))) {
         secrets.add(property.group(key + 1));
         // Other kinds of list would break without the property, and never reach a name.
         boolean isRemovable = url.charAt(property.start()) == ';';

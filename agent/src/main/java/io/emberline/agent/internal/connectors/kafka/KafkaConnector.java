@@ -1,17 +1,14 @@
 package io.emberline.agent.internal.connectors.kafka;
 
-import io.emberline.agent.internal.connectors.Connector;
-import io.emberline.agent.internal.connectors.Context;
-import io.emberline.agent.internal.connectors.Measured;
-import io.emberline.agent.internal.connectors.Save;
-import io.emberline.agent.internal.connectors.Scan;
-import io.emberline.agent.internal.connectors.Sink;
-import io.emberline.agent.internal.connectors.Source;
-import io.emberline.agent.internal.connectors.V2Table;
-import io.emberline.agent.internal.spark.Member;
-import io.emberline.agent.internal.spark.Plans;
-import io.emberline.agent.internal.spark.Rdds;
-import io.emberline.agent.internal.spark.Scala;
+import io.emberline.agent.spi.Connector;
+import io.emberline.agent.spi.ConnectorContext;
+import io.emberline.agent.spi.PlanEndpoint;
+import io.emberline.agent.spi.ReadSource;
+import io.emberline.agent.spi.ScanResult;
+import io.emberline.agent.spi.WriteTarget;
+import io.emberline.agent.spi.spark.Accessor;
+import io.emberline.agent.spi.spark.Rdds;
+import io.emberline.agent.spi.spark.Scala;
 import io.emberline.facets.Dataset;
 import io.emberline.facets.Volume;
 import java.util.ArrayList;
@@ -20,78 +17,81 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.IntToLongFunction;
 import java.util.stream.Collectors;
 import org.apache.spark.rdd.RDD;
-import org.apache.spark.sql.catalyst.expressions.Alias;
-import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import org.apache.spark.sql.catalyst.plans.logical.Project;
-import org.apache.spark.sql.execution.datasources.LogicalRelation;
-import org.apache.spark.sql.execution.datasources.SaveIntoDataSourceCommand;
-import org.apache.spark.sql.sources.BaseRelation;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 
 /** Kafka topics, in batches and streams: one dataset a topic. */
 public final class KafkaConnector implements Connector {
   private static final String PACKAGE = "org.apache.spark.sql.kafka010.";
-  private static final Member SOURCE_OPTIONS = Member.field("sourceOptions");
-  private static final Member OFFSET_RANGE = Member.method("offsetRange");
-  private static final Member OFFSET_RANGES = Member.field("offsetRanges");
-  private static final Member CONSUMER_OPTIONS = Member.field("executorKafkaParams");
-  private static final Member TOPIC = Member.method("topic");
-
-  private static boolean isKafka(Object connector) {
-    return connector.getClass().getName().startsWith(PACKAGE);
-  }
+  private static final Accessor SOURCE_OPTIONS = Accessor.field("KafkaRelation.sourceOptions");
+  private static final Accessor OFFSET_RANGE =
+      Accessor.method("KafkaSourceRDDPartition|KafkaBatchInputPartition.offsetRange");
+  private static final Accessor OFFSET_RANGES = Accessor.field("KafkaSourceRDD.offsetRanges");
+  private static final Accessor CONSUMER_OPTIONS =
+      Accessor.field("KafkaSourceRDD.executorKafkaParams");
+  private static final Accessor TOPIC = Accessor.method("KafkaOffsetRange.topic");
 
   @Override
-  public @Nullable Source source(LogicalPlan leaf, Context context) {
-    BaseRelation relation =
-        leaf instanceof LogicalRelation ? ((LogicalRelation) leaf).relation() : null;
-    return relation == null || !isKafka(relation)
-        ? null
-        : read(new Topics(Scala.options(SOURCE_OPTIONS.get(relation)), relation.schema(), context));
-  }
-
-  @Override
-  public @Nullable Source readTable(V2Table table, Context context) {
-    return isKafka(table.table())
-        ? read(new Topics(table.options(), table.schema(), context))
-        : null;
-  }
-
-  private static Source read(Topics topics) {
+  public @Nullable ReadSource read(PlanEndpoint endpoint, ConnectorContext context) {
+    if (!endpoint.className().startsWith(PACKAGE)) {
+      return null;
+    }
+    if (endpoint.kind() == PlanEndpoint.Kind.RDD) {
+      return ReadSource.of(behind(endpoint.connector(), context));
+    }
+    Map<String, String> options =
+        endpoint.kind() == PlanEndpoint.Kind.RELATION
+            ? Scala.options(SOURCE_OPTIONS.get(endpoint.connector()))
+            : endpoint.options();
+    Topics topics = new Topics(options, endpoint.schema(), context);
     List<Dataset> named = topics.subscribed();
-    return named.isEmpty()
-        ? Source.unnamed(scan -> measure(scan, topics))
-        : Source.of(named, scan -> measure(scan, topics));
+    ReadSource.Meter meter = scan -> measure(scan, named, topics);
+    return named.isEmpty() ? ReadSource.namedLater(meter) : ReadSource.of(named, meter);
+  }
+
+  @Override
+  public @Nullable WriteTarget write(PlanEndpoint endpoint, ConnectorContext context) {
+    LogicalPlan query = endpoint.query();
+    if (!endpoint.className().startsWith(PACKAGE) || query == null) {
+      return null;
+    }
+    String given = endpoint.options().get("topic");
+    Set<String> names = given != null ? Set.of(given) : TopicColumn.valuesIn(query);
+    if (names.isEmpty()) {
+      context.unnamed("Unknown topics: each row names its own");
+    }
+    Topics topics = new Topics(endpoint.options(), query.schema(), context);
+    return WriteTarget.counted(
+            names.stream().map(String::trim).map(topics::named).collect(Collectors.toList()))
+        .build();
   }
 
   /** Each of Spark's partitions reads one topic. Offsets would overcount a compacted one. */
-  private static List<Dataset> measure(Scan scan, Topics topics) {
-    List<Dataset> subscribed = topics.subscribed();
-    List<String> topicByPartition = subscribed.size() == 1 ? List.of() : topicsOf(scan.inputRdd());
+  private static List<Dataset> measure(ScanResult scan, List<Dataset> subscribed, Topics topics) {
+    List<String> topicByPartition = subscribed.size() == 1 ? List.of() : topicsOf(scan.rdd());
     if (topicByPartition.isEmpty()) {
-      return Measured.rows(subscribed, scan.rows());
+      return scan.withRows(subscribed);
     }
+    IntToLongFunction byPartition = scan.rowsByPartition();
     Map<String, Long> rows = new TreeMap<>();
-    topicByPartition.forEach(topic -> rows.put(topic, 0L));
-    Map<Integer, Long> byPartition = scan.rowsByPartition();
-    if (byPartition != null) {
-      byPartition.forEach(
-          (partition, count) -> rows.merge(topicByPartition.get(partition), count, Long::sum));
+    for (int i = 0; i < topicByPartition.size(); i++) {
+      rows.merge(
+          topicByPartition.get(i), byPartition == null ? 0 : byPartition.applyAsLong(i), Long::sum);
     }
     List<Dataset> measured = new ArrayList<>();
     rows.forEach(
         (topic, count) -> {
-          OptionalLong own =
-              rows.size() == 1
-                  ? scan.rows()
-                  : byPartition == null ? OptionalLong.empty() : OptionalLong.of(count);
-          measured.add(topics.named(topic).withVolume(Volume.ofRows(own)));
+          OptionalLong share = byPartition == null ? OptionalLong.empty() : OptionalLong.of(count);
+          measured.add(
+              topics
+                  .named(topic)
+                  .withVolume(Volume.ofRows(rows.size() == 1 ? scan.rows() : share)));
         });
     return measured;
   }
@@ -113,60 +113,15 @@ public final class KafkaConnector implements Connector {
     return topics;
   }
 
-  @Override
-  public @Nullable List<Dataset> rdd(RDD<?> leaf, Context context) {
-    if (!isKafka(leaf)) {
-      return null;
-    }
+  private static List<Dataset> behind(Object rdd, ConnectorContext context) {
     Map<String, String> options = new HashMap<>();
-    Scala.options(CONSUMER_OPTIONS.get(leaf))
+    Scala.options(CONSUMER_OPTIONS.get(rdd))
         .forEach((key, value) -> options.put("kafka." + key, value));
     Topics topics = new Topics(options, new StructType(), context);
-    return OFFSET_RANGES.list(leaf, Object.class).stream()
+    return OFFSET_RANGES.list(rdd, Object.class).stream()
         .map(range -> TOPIC.get(range, String.class))
         .distinct()
         .map(topics::named)
         .collect(Collectors.toList());
-  }
-
-  @Override
-  public @Nullable Sink sink(LogicalPlan command, Context context) {
-    if (!(command instanceof SaveIntoDataSourceCommand)
-        || !isKafka(((SaveIntoDataSourceCommand) command).dataSource())) {
-      return null;
-    }
-    Save save = Save.of((SaveIntoDataSourceCommand) command, context);
-    return save.to(written(save.options(), save.query(), context)).build();
-  }
-
-  @Override
-  public @Nullable Sink writeTable(V2Table table, Context context) {
-    LogicalPlan query = table.query();
-    return isKafka(table.table()) && query != null
-        ? Sink.counted(written(table.options(), query, context)).build()
-        : null;
-  }
-
-  private static List<Dataset> written(
-      Map<String, String> options, LogicalPlan query, Context context) {
-    String topic = options.containsKey("topic") ? options.get("topic") : constantTopic(query);
-    if (topic == null) {
-      context.unknown("topics, chosen row by row, in", query);
-      return List.of();
-    }
-    return List.of(new Topics(options, query.schema(), context).named(topic.trim()));
-  }
-
-  /** Follows the {@code topic} column down through projections, to a literal if it is one. */
-  private static @Nullable String constantTopic(LogicalPlan query) {
-    for (LogicalPlan node = query; node instanceof Project; node = ((Project) node).child()) {
-      for (Expression column : Plans.expressions(node)) {
-        if (column instanceof Alias && ((Alias) column).name().equalsIgnoreCase("topic")) {
-          Expression value = ((Alias) column).child();
-          return value instanceof Literal ? String.valueOf(((Literal) value).value()) : null;
-        }
-      }
-    }
-    return null;
   }
 }

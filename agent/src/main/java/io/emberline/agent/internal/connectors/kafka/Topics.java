@@ -1,6 +1,6 @@
 package io.emberline.agent.internal.connectors.kafka;
 
-import io.emberline.agent.internal.connectors.Context;
+import io.emberline.agent.spi.ConnectorContext;
 import io.emberline.facets.Dataset;
 import io.emberline.facets.SchemaField;
 import java.util.LinkedHashSet;
@@ -13,12 +13,13 @@ import org.apache.spark.sql.types.StructType;
 /** Names the topics of the cluster that a read's or write's options point to. */
 final class Topics {
   private final Map<String, String> options;
-  private final Context context;
+  private final ConnectorContext context;
   private final String namespace;
   private final List<SchemaField> schema;
 
-  Topics(Map<String, String> options, StructType schema, Context context) {
-    this.options = context.hidingSecrets(options);
+  Topics(Map<String, String> options, StructType schema, ConnectorContext context) {
+    context.registerSecrets(options);
+    this.options = options;
     this.context = context;
     this.schema = context.schema(schema);
     String server = options.getOrDefault("kafka.bootstrap.servers", "").split(",", 2)[0].trim();
@@ -27,7 +28,7 @@ final class Topics {
   }
 
   Dataset named(String topic) {
-    return Dataset.named(context.names().of(namespace, topic)).schema(schema).build();
+    return context.dataset(namespace, topic).schema(schema).build();
   }
 
   /** Returns the topics that the options list; none for a pattern. */

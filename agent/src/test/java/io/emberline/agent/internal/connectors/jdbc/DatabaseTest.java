@@ -2,7 +2,8 @@ package io.emberline.agent.internal.connectors.jdbc;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.emberline.facets.DatasetName;
+import io.emberline.agent.spi.ResolvedDataset;
+import io.emberline.settings.internal.Redactor;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -23,9 +24,9 @@ class DatabaseTest {
         "h2:mem:db;PASSWORD=se:cr et | h2:mem:db | s.t",
       })
   void namesTablesWithoutCredentials(String url, String namespace, String name) {
-    Database database = new Database(Map.of("url", "jdbc:" + url));
+    Database database = database(Map.of("url", "jdbc:" + url));
 
-    assertThat(database.table("s.t")).isEqualTo(DatasetName.of(namespace, name));
+    assertThat(database.table("s.t")).isEqualTo(ResolvedDataset.of(namespace, name));
     assertThat(database.table("s.t").name()).as("when asked again").isEqualTo(name);
     assertThat(database.url.bare).doesNotContain("cr et");
     assertThat(database.url.secrets).singleElement().asString().contains("se", "cr et");
@@ -33,8 +34,24 @@ class DatabaseTest {
 
   @Test
   void takesTheDatabaseFromAnOptionWhereTheDriverDoes() {
-    Database database = new Database(Map.of("url", "jdbc:sqlserver://host", "databaseName", "db"));
+    Database database = database(Map.of("url", "jdbc:sqlserver://host", "databaseName", "db"));
 
     assertThat(database.table("t").name()).isEqualTo("db.t");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "jdbc:derby:/data/shop;create=true, file:/data/shop, t",
+    "jdbc:derby:directory:/data/../data/shop, file:/data/shop, t",
+    "jdbc:derby:memory:shop;create=true, derby:memory:shop, t",
+    "jdbc:derby://Host/shop;user=u, derby://host:1527, shop.t",
+  })
+  void tellsDerbyDatabasesApart(String url, String namespace, String name) {
+    assertThat(database(Map.of("url", url)).table("t"))
+        .isEqualTo(ResolvedDataset.of(namespace, name));
+  }
+
+  private static Database database(Map<String, String> options) {
+    return new Database(options, Redactor::isSecretKey);
   }
 }

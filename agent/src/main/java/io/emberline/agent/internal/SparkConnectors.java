@@ -1,0 +1,66 @@
+package io.emberline.agent.internal;
+
+import io.emberline.agent.internal.catalog.TableMemory;
+import io.emberline.agent.internal.commands.CreateAsSelect;
+import io.emberline.agent.internal.commands.OtherTables;
+import io.emberline.agent.internal.commands.SessionStatements;
+import io.emberline.agent.internal.commands.StreamWrites;
+import io.emberline.agent.internal.commands.V1Writes;
+import io.emberline.agent.internal.commands.V2Creations;
+import io.emberline.agent.internal.commands.V2Statements;
+import io.emberline.agent.internal.commands.V2Writes;
+import io.emberline.agent.internal.commands.ViewStatements;
+import io.emberline.agent.internal.commands.WithoutDataset;
+import io.emberline.agent.internal.files.FileConnector;
+import io.emberline.agent.internal.files.FileRdds;
+import io.emberline.agent.internal.files.PathSources;
+import io.emberline.agent.internal.plans.LiveLineage;
+import io.emberline.agent.internal.rdds.RddOrigins;
+import io.emberline.agent.internal.runs.LineageSource;
+import io.emberline.agent.spi.Connector;
+import io.emberline.settings.internal.Settings;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import org.apache.spark.SparkContext;
+
+/** The connectors for what Spark itself brings, and the memory that they share. */
+public final class SparkConnectors {
+  private final TableMemory memory = new TableMemory();
+  private final RddOrigins origins = new RddOrigins();
+  private final List<Connector> connectors;
+
+  /**
+   * @param particular are asked first, since they know more of their own tables
+   */
+  public SparkConnectors(List<Connector> particular) {
+    List<Connector> all = new ArrayList<>(particular);
+    SessionStatements session = new SessionStatements(memory);
+    Collections.addAll(
+        all,
+        new FileConnector(),
+        new FileRdds(memory),
+        new V1Writes(),
+        new CreateAsSelect(),
+        session,
+        new ViewStatements(),
+        new V2Writes(memory),
+        new V2Statements(memory, session),
+        new V2Creations(memory),
+        new StreamWrites(),
+        new OtherTables(),
+        new PathSources(),
+        new WithoutDataset(),
+        origins);
+    connectors = List.copyOf(all);
+  }
+
+  /** Returns all connectors, in the order in which they are asked. */
+  public List<Connector> all() {
+    return connectors;
+  }
+
+  public LineageSource lineage(SparkContext spark, Settings settings) {
+    return new LiveLineage(spark, settings, connectors, memory, origins);
+  }
+}

@@ -1,0 +1,56 @@
+package io.emberline.agent.internal.runs;
+
+import com.google.auto.value.AutoValue;
+import io.emberline.agent.internal.capture.RunKey;
+import io.emberline.agent.spi.spark.Scala;
+import io.openlineage.client.utils.UUIDUtils;
+import java.time.Instant;
+import java.util.UUID;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import org.apache.spark.SparkConf;
+import org.apache.spark.SparkContext;
+import org.jspecify.annotations.Nullable;
+
+/** What runs need to know of their application, whether it is running or was logged. */
+@AutoValue
+public abstract class ApplicationInfo {
+  /** With the application's name, id and master, as a running context has them. */
+  public abstract SparkConf conf();
+
+  public abstract String sparkVersion();
+
+  public abstract long startMillis();
+
+  public abstract String user();
+
+  public abstract @Nullable String uiUrl();
+
+  public abstract Function<String, @Nullable String> hadoopSettings();
+
+  /** Gives a run its id, from what Spark knows it by and the time of its start. */
+  public abstract BiFunction<RunKey, Long, UUID> runIds();
+
+  public static ApplicationInfo of(
+      SparkConf conf,
+      String sparkVersion,
+      long startMillis,
+      String user,
+      @Nullable String uiUrl,
+      Function<String, @Nullable String> hadoopSettings,
+      BiFunction<RunKey, Long, UUID> runIds) {
+    return new AutoValue_ApplicationInfo(
+        conf, sparkVersion, startMillis, user, uiUrl, hadoopSettings, runIds);
+  }
+
+  public static ApplicationInfo of(SparkContext spark) {
+    return of(
+        spark.conf(),
+        spark.version(),
+        spark.startTime(),
+        spark.sparkUser(),
+        Scala.orNull(spark.uiWebUrl()),
+        spark.hadoopConfiguration()::get,
+        (key, time) -> UUIDUtils.generateNewUUID(Instant.ofEpochMilli(time)));
+  }
+}

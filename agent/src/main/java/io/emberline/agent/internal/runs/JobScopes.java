@@ -1,0 +1,105 @@
+package io.emberline.agent.internal.runs;
+
+import io.emberline.agent.internal.capture.RunKey;
+import io.emberline.agent.internal.guard.LruMap;
+import io.emberline.agent.internal.naming.Namespaces;
+import io.emberline.facets.internal.RunRef;
+import io.emberline.settings.internal.Keys;
+import io.emberline.settings.internal.Settings;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import org.apache.spark.SparkConf;
+
+/** Works out whose runs these are. A session, or a Spark Connect client, may name its own owner. */
+final class JobScopes {
+  static final String PREFIX = "spark.openlineage.";
+  static final List<String> SESSION_KEYS =
+      List.of(
+          "namespace",
+          "appName",
+          "context",
+          "parentJobNamespace",
+          "parentJobName",
+          "parentRunId",
+          "rootParentJobNamespace",
+          "rootParentJobName",
+          "rootParentRunId");
+
+  private static final int REMEMBERED_SESSIONS = 64;
+
+  final RunRef application;
+  final JobScope ofApplication;
+
+  private final Settings settings;
+  private final RunOptions options;
+  private final SparkConf conf;
+  private final JobScope ofActions;
+  private final Map<Map<String, String>, JobScope> bySession = new LruMap<>(REMEMBERED_SESSIONS);
+
+  JobScopes(ApplicationInfo info, Settings settings, RunOptions options) {
+    this.settings = settings;
+    this.options = options;
+    conf = info.conf();
+    String name = options.appName(settings.get(Keys.APP_NAME).orElseGet(this::givenName));
+    UUID id =
+        settings
+            .get(Keys.APPLICATION_RUN_ID)
+            .map(value -> Parents.runId("applicationRunId", value))
+            .orElseGet(() -> info.runIds().apply(RunKey.APPLICATION, info.startMillis()));
+    String namespace = Namespaces.portable(settings.get(Keys.NAMESPACE));
+    application = RunRef.of(id, namespace, name.isEmpty() ? "unknown" : name);
+    Parents parents = Parents.from(settings::text);
+    RunRef root = parents == null ? application : parents.root();
+    ofActions = JobScope.of(namespace, application.jobName(), application, root);
+    ofApplication =
+        JobScope.of(
+            namespace, application.jobName(), parents == null ? null : parents.parent(), root);
+  }
+
+  JobScope of(Map<String, String> session) {
+    for (String key : SESSION_KEYS) {
+      String value = session.get(PREFIX + key);
+      if (value != null && !value.equals(conf.get(PREFIX + key, null))) {
+        return bySession.computeIfAbsent(session, this::read);
+      }
+    }
+    return ofActions;
+  }
+
+  /** Glue's own name for an application holds the id of the run, so the job's name stands in. */
+  private String givenName() {
+    String name = conf.get("spark.app.name", "unknown");
+    String glueJob = conf.get("spark.glue.JOB_NAME", "");
+    return !glueJob.isEmpty() && name.startsWith("nativespark-" + glueJob + "-") ? glueJob : name;
+  }
+
+  private JobScope read(Map<String, String> session) {
+    Function<String, Optional<String>> values =
+        key ->
+            Optional.ofNullable(session.get(PREFIX + key))
+                .map(String::trim)
+                .filter(v -> !v.isEmpty());
+    // A session inherits the application's keys. Those must not beat, or pass for, its own parent.
+    Predicate<String> isOwn = key -> !values.apply(key).equals(settings.text(key));
+    Parents parents =
+        isOwn.test("context") || isOwn.test("parentRunId")
+            ? Parents.from(
+                key -> {
+                  boolean isInherited =
+                      key.equals("context")
+                          ? !isOwn.test(key)
+                          : key.startsWith("root") && !isOwn.test("rootParentRunId");
+                  return isInherited ? Optional.empty() : values.apply(key);
+                })
+            : null;
+    return JobScope.of(
+        values.apply("namespace").map(Namespaces::portable).orElse(application.namespace()),
+        values.apply("appName").map(options::appName).orElse(application.jobName()),
+        parents == null ? application : parents.parent(),
+        parents == null ? ofActions.root() : parents.root());
+  }
+}

@@ -1,0 +1,104 @@
+package io.emberline.agent.internal.runs;
+
+import io.emberline.agent.internal.capture.JobStarted;
+import io.emberline.agent.internal.capture.RunKey;
+import io.emberline.agent.internal.capture.Snapshot;
+import io.emberline.agent.internal.tasks.TaskRouter;
+import io.emberline.facets.Dataset;
+import io.emberline.facets.DatasetName;
+import io.emberline.facets.internal.RunEvent;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** The runs that have not ended, and the one way in which any of them does. */
+final class OpenRuns {
+  private final Application application;
+  private final TaskRouter tasks = new TaskRouter();
+  private final StagedWrites staged = new StagedWrites();
+  private final Map<RunKey, Run> running = new LinkedHashMap<>();
+  private final Set<Run> awaitingLookups = new LinkedHashSet<>();
+
+  OpenRuns(Application application) {
+    this.application = application;
+  }
+
+  TaskRouter tasks() {
+    return tasks;
+  }
+
+  @Nullable Run find(RunKey key) {
+    return running.get(key);
+  }
+
+  /** Returns the runs that Spark has not ended, in the order in which they began. */
+  List<Run> all() {
+    return List.copyOf(running.values());
+  }
+
+  Run open(RunKey key, RunScope scope, RunLineage lineage) {
+    Run run = new Run(key, scope, lineage, application);
+    running.put(key, run);
+    return run;
+  }
+
+  void jobStarted(Run run, JobStarted job) {
+    tasks.jobStarted(job.event(), run.scope.totals(), job.executionId());
+    run.details.jobStarted(job.event());
+    run.scope.problems().run("follow the stages", () -> run.stages().jobStarted(job.event()));
+    tell(run, job);
+    run.startIfReady();
+  }
+
+  void tell(Run run, Snapshot snapshot) {
+    run.scope.problems().run("read the plan", () -> run.lineage.accept(snapshot));
+  }
+
+  void finish(Run run, Ending ending, long time) {
+    running.remove(run.key);
+    tasks.release(run.scope.totals());
+    awaitingLookups.add(run);
+    Consumer<RunResult> taker = run.stream != null ? run.stream.nextBatch() : this::conclude;
+    run.finish(
+        ending,
+        time,
+        result -> {
+          awaitingLookups.remove(run);
+          taker.accept(result);
+        });
+  }
+
+  private void conclude(RunResult own) {
+    RunResult result = staged.complete(own);
+    if (result == null) {
+      return;
+    }
+    Run run = result.run();
+    Ending ending = result.ending().masked(run::mask);
+    if (result.summary().effect() != RunSummary.Effect.INTERNAL) {
+      application.actionEnded(ending, result.endMillis());
+    } else if (ending.type() == RunEvent.Type.FAIL) {
+      application.errorSeen(ending);
+    }
+    for (Dataset output : result.summary().outputs()) {
+      if (RunEvents.removes(output)) {
+        endWritersOf(Objects.requireNonNullElse(output.previousName(), output.name()));
+      }
+    }
+    run.publish(result);
+  }
+
+  /** A consumer that hears of a write after the table's DROP takes the table to be alive. */
+  private void endWritersOf(DatasetName removed) {
+    for (Run earlier : List.copyOf(awaitingLookups)) {
+      if (earlier.lineage.writes(removed)) {
+        earlier.scope.lookups().giveUp("a later statement dropped or renamed the table");
+      }
+    }
+  }
+}

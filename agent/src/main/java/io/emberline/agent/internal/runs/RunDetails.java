@@ -1,0 +1,122 @@
+package io.emberline.agent.internal.runs;
+
+import io.emberline.agent.internal.capture.JobStarted;
+import io.emberline.agent.internal.origin.Origin;
+import io.emberline.agent.internal.spark.Executions;
+import io.emberline.facets.Facet;
+import io.emberline.facets.PlainFacet;
+import io.emberline.facets.internal.SchemaUrls;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Properties;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import org.apache.spark.scheduler.SparkListenerJobStart;
+import org.apache.spark.scheduler.StageInfo;
+import org.apache.spark.sql.execution.ui.SparkListenerSQLExecutionStart;
+import org.jspecify.annotations.Nullable;
+
+/** What Spark's events say of who started a run, when, and from where. */
+final class RunDetails {
+  private static final int MAX_DESCRIPTION = 1_000;
+
+  private @Nullable Long startMillis;
+  private Map<String, String> session = Map.of();
+  private List<String> jobTags = List.of();
+  private @Nullable Function<@Nullable Properties, Origin> origin;
+  private @Nullable SparkListenerJobStart firstJob;
+  private boolean isOfBatch;
+  private @Nullable String callSite;
+
+  @Nullable Long startMillis() {
+    return startMillis;
+  }
+
+  Map<String, String> session() {
+    return session;
+  }
+
+  void started(long time) {
+    startMillis = time;
+  }
+
+  /** The session's values as they were when the run began; later ones do not replace them. */
+  void inSession(Map<String, String> values) {
+    session = session.isEmpty() ? values : session;
+  }
+
+  void executionStarted(SparkListenerSQLExecutionStart start) {
+    started(start.time());
+    jobTags = Executions.jobTags(start);
+    callSite = start.details();
+    String description = start.description();
+    origin = properties -> Origin.ofExecution(description, callSite, properties);
+  }
+
+  void rddJobStarted(JobStarted job) {
+    started(job.event().time());
+    StageInfo last = job.lastStage();
+    if (last != null) {
+      origin = properties -> Origin.ofJob(last.name(), last.details(), properties);
+    }
+  }
+
+  void jobStarted(SparkListenerJobStart job) {
+    firstJob = firstJob == null ? job : firstJob;
+  }
+
+  /** A streaming query learns from its first batch who started it. */
+  void batchEnded(RunDetails batch) {
+    if (!isOfBatch && batch.startMillis != null) {
+      isOfBatch = true;
+      jobTags = batch.jobTags;
+      Origin ofQuery = Origin.ofStream(batch.callSite, batch.jobProperties());
+      origin = properties -> ofQuery;
+    }
+  }
+
+  /** Returns the user's file and line, if they are known. */
+  @Nullable String place() {
+    return origin == null ? null : origin.apply(jobProperties()).place();
+  }
+
+  List<Facet> startFacets() {
+    Facet client = ConnectClient.in(jobTags);
+    return client == null ? List.of() : List.of(client);
+  }
+
+  List<Facet> endingFacets(UnaryOperator<String> mask) {
+    List<Facet> facets = new ArrayList<>(startFacets());
+    Facet place = origin == null ? null : origin.apply(jobProperties()).facet(mask);
+    if (place != null) {
+      facets.add(place);
+    }
+    if (firstJob != null) {
+      facets.add(jobDetails(firstJob.jobId(), mask));
+    }
+    return facets;
+  }
+
+  private @Nullable Properties jobProperties() {
+    return firstJob == null ? null : firstJob.properties();
+  }
+
+  private Facet jobDetails(int jobId, UnaryOperator<String> mask) {
+    Properties properties = Objects.requireNonNullElseGet(jobProperties(), Properties::new);
+    String description = properties.getProperty("spark.job.description");
+    return PlainFacet.of(
+        "spark_jobDetails",
+        SchemaUrls.ANY_RUN_FACET,
+        PlainFacet.object(
+            "jobId",
+            jobId,
+            "jobDescription",
+            description == null ? null : Ending.shortened(mask.apply(description), MAX_DESCRIPTION),
+            "jobGroup",
+            properties.getProperty("spark.jobGroup.id"),
+            "jobCallSite",
+            properties.getProperty("callSite.short")));
+  }
+}

@@ -1,0 +1,137 @@
+package io.emberline.agent.internal.runs;
+
+import io.emberline.facets.Dataset;
+import io.emberline.facets.DatasetName;
+import io.emberline.facets.Facet;
+import io.emberline.facets.Lifecycle;
+import io.emberline.facets.internal.RunEvent;
+import io.emberline.facets.internal.RunRef;
+import io.emberline.facets.internal.stages.StageReport;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Makes the events of one run, once it has a name. */
+final class RunEvents {
+  private static final Logger LOG = LoggerFactory.getLogger(RunEvents.class);
+
+  private final Application application;
+  private final JobScope job;
+  private final RunRef self;
+  private final RunScope scope;
+  private final long startMillis;
+  private final List<Facet> runFacets = new ArrayList<>();
+  private final List<Facet> jobFacets = new ArrayList<>();
+  private final List<Facet> startFacets = new ArrayList<>();
+
+  RunEvents(Application application, JobScope job, RunRef self, RunScope scope, long startMillis) {
+    this.application = application;
+    this.job = job;
+    this.self = self;
+    this.scope = scope;
+    this.startMillis = startMillis;
+    if (job.parentFacet() != null) {
+      runFacets.add(job.parentFacet());
+    }
+    runFacets.addAll(application.facets.runFacets());
+    jobFacets.addAll(application.facets.jobFacets());
+    startFacets.add(application.facets.applicationDetails());
+  }
+
+  void addRunFacet(Facet facet) {
+    runFacets.add(facet);
+  }
+
+  void addJobFacet(Facet facet) {
+    jobFacets.add(facet);
+  }
+
+  void addToStart(List<Facet> facets) {
+    startFacets.addAll(facets);
+  }
+
+  /** Names the datasets, leaving out all that is true only once the run has ended. */
+  void start(RunSummary known) {
+    RunSummary planned = known.map(Dataset::withoutFigures, RunEvents::planned);
+    emit(RunEvent.Type.START, startMillis, planned, startFacets, List.of());
+  }
+
+  /**
+   * Sends the figures.
+   *
+   * @param ending null for a RUNNING event
+   */
+  void report(@Nullable Ending ending, long time, RunSummary summary, List<Facet> more) {
+    List<Facet> facets = new ArrayList<>(more);
+    Facet error = ending == null ? null : ending.masked(this::mask).errorFacet();
+    if (error != null) {
+      facets.add(error);
+    }
+    StageReport stages = summary.stages();
+    if (stages != null) {
+      facets.add(stages);
+      stages.findings().forEach(finding -> LOG.warn("{}: {}", self.jobName(), finding.message()));
+    }
+    List<String> problems = new ArrayList<>(scope.problems().messages());
+    problems.replaceAll(this::mask);
+    RunEvent.Type type = ending == null ? RunEvent.Type.RUNNING : ending.type();
+    emit(type, Math.max(time, startMillis), summary, facets, problems);
+  }
+
+  /** Consumers act on DROP and RENAME as soon as they see them, so those wait for success. */
+  private static Dataset planned(Dataset output) {
+    return RunSummary.unwritten(output).toBuilder()
+        .columnLineage(null)
+        .lifecycle(removes(output) ? null : output.lifecycle())
+        .build();
+  }
+
+  static boolean removes(Dataset output) {
+    return output.lifecycle() == Lifecycle.DROP || output.lifecycle() == Lifecycle.RENAME;
+  }
+
+  private String mask(String text) {
+    return application.emitter.mask(text, scope.secrets());
+  }
+
+  private void emit(
+      RunEvent.Type type, long time, RunSummary summary, List<Facet> more, List<String> problems) {
+    List<Facet> facets = new ArrayList<>(runFacets);
+    facets.addAll(more);
+    application.emitter.emit(
+        RunEvent.of(type, time, self)
+            .runFacets(facets)
+            .jobFacets(jobFacets)
+            .inputs(linked(summary.inputs(), summary.outputs()))
+            .outputs(linked(summary.outputs(), summary.inputs()))
+            .problems(problems)
+            .build(),
+        job.root());
+  }
+
+  /** A table that is both read and written has its symlink on both sides. */
+  private static List<Dataset> linked(List<Dataset> side, List<Dataset> otherSide) {
+    Map<DatasetName, List<DatasetName>> links = new HashMap<>(0);
+    for (Dataset other : otherSide) {
+      if (!other.symlinks().isEmpty()) {
+        links.put(other.name(), other.symlinks());
+      }
+    }
+    if (links.isEmpty()) {
+      return side;
+    }
+    List<Dataset> linked = new ArrayList<>(side);
+    linked.replaceAll(
+        dataset ->
+            dataset.symlinks().isEmpty()
+                ? dataset.toBuilder()
+                    .symlinks(links.getOrDefault(dataset.name(), List.of()))
+                    .build()
+                : dataset);
+    return linked;
+  }
+}

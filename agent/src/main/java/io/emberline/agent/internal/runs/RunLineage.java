@@ -1,0 +1,23 @@
+package io.emberline.agent.internal.runs;
+
+import io.emberline.agent.internal.capture.Snapshot;
+import io.emberline.facets.DatasetName;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** The datasets of one run, as they become known. */
+public interface RunLineage {
+  /** Takes the starts, updates and ends of the run's executions, and the starts of its jobs. */
+  default void accept(Snapshot snapshot) {}
+
+  /** Returns what the run will do, or null while that is not certain and START must wait. */
+  @Nullable RunSummary planned();
+
+  /** Gives what the run did, once: at once, or when its look-ups have been answered or given up. */
+  void settle(boolean hasSucceeded, Consumer<RunSummary> then);
+
+  /** Whether a run that awaits its look-ups has this among its outputs. */
+  default boolean writes(DatasetName dataset) {
+    return false;
+  }
+}

@@ -1,0 +1,49 @@
+package io.emberline.agent.internal.runs;
+
+import io.emberline.agent.internal.guard.Problems;
+import io.emberline.agent.internal.lookups.LookupPool;
+import io.emberline.agent.internal.lookups.RunLookups;
+import io.emberline.agent.internal.tasks.TaskTotals;
+import java.util.HashSet;
+import java.util.Set;
+
+/** What one run collects. It goes when the run ends. */
+public final class RunScope {
+  private final Problems problems = new Problems();
+  private final Set<String> secrets = new HashSet<>(0);
+  private final TaskTotals totals;
+  private final LookupPool pool;
+  private final RunLookups lookups;
+
+  public RunScope(LookupPool pool) {
+    this(pool, new TaskTotals());
+  }
+
+  private RunScope(LookupPool pool, TaskTotals totals) {
+    this.pool = pool;
+    this.totals = totals;
+    lookups = pool.forRun(problems);
+  }
+
+  /** Returns a scope over the same tasks, for a second look whose problems are no loss. */
+  public RunScope withoutProblems() {
+    return new RunScope(pool, totals);
+  }
+
+  public Problems problems() {
+    return problems;
+  }
+
+  /** The credentials met so far, of which the run's messages are cleaned. */
+  public Set<String> secrets() {
+    return secrets;
+  }
+
+  public TaskTotals totals() {
+    return totals;
+  }
+
+  public RunLookups lookups() {
+    return lookups;
+  }
+}

@@ -1,0 +1,160 @@
+package io.emberline.agent.internal.runs;
+
+import io.emberline.agent.internal.naming.JobNames;
+import io.emberline.facets.ColumnLineage;
+import io.emberline.facets.Dataset;
+import io.emberline.facets.DatasetName;
+import io.emberline.facets.internal.stages.StageReport;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** The lineage of a streaming query, to which each micro-batch adds its figures. */
+final class StreamTotals implements RunLineage {
+  private static final int MAX_DATASETS = 1_000;
+  private static final int MAX_COLUMN_SOURCES = 20_000;
+
+  private final RunScope scope;
+  private final Duration interval;
+  private final @Nullable String queryName;
+  private final Map<DatasetName, Dataset> inputs = new LinkedHashMap<>();
+  private final Map<DatasetName, Dataset> outputs = new LinkedHashMap<>();
+  private final Set<DatasetName> untraced = new HashSet<>(0);
+
+  /** A batch that awaits a look-up holds back the later ones, so that the last version wins. */
+  private final Deque<AtomicReference<RunResult>> batches = new ArrayDeque<>();
+
+  private @Nullable Run run;
+  private RunSummary.Effect effect = RunSummary.Effect.NONE;
+  private @Nullable String suffix;
+  private @Nullable StageReport slowestStages;
+  private long slowestMillis = -1;
+  private long lastEventMillis;
+  private @Nullable Consumer<RunSummary> onceSettled;
+
+  StreamTotals(RunScope scope, Duration interval, @Nullable String queryName) {
+    this.scope = scope;
+    this.interval = interval;
+    this.queryName = queryName;
+  }
+
+  void begin(Run own, long time, @Nullable RunSummary plan) {
+    run = own;
+    lastEventMillis = time;
+    if (plan != null) {
+      suffix = plan.jobSuffix();
+      add(plan);
+    }
+    own.startIfReady();
+  }
+
+  /** Returns what takes the result of the batch that has just ended. */
+  Consumer<RunResult> nextBatch() {
+    AtomicReference<RunResult> place = new AtomicReference<>();
+    batches.add(place);
+    return result -> {
+      place.set(result);
+      while (!batches.isEmpty() && batches.getFirst().get() != null) {
+        batchEnded(Objects.requireNonNull(batches.remove().get()));
+      }
+      settleIfDone();
+    };
+  }
+
+  /** The name comes from what a restart keeps: the query's own, else its sink or its source. */
+  @Override
+  public RunSummary planned() {
+    String command = queryName == null ? "" : "." + JobNames.normalize(queryName);
+    return RunSummary.of(effect, "streaming_query" + command)
+        .jobSuffix(queryName == null ? suffix : null)
+        .inputs(List.copyOf(inputs.values()))
+        .outputs(List.copyOf(outputs.values()))
+        .stages(slowestStages)
+        .build();
+  }
+
+  @Override
+  public void settle(boolean hasSucceeded, Consumer<RunSummary> then) {
+    onceSettled = then;
+    settleIfDone();
+  }
+
+  private void settleIfDone() {
+    if (onceSettled != null && batches.isEmpty()) {
+      onceSettled.accept(planned());
+    }
+  }
+
+  private void batchEnded(RunResult batch) {
+    add(batch.summary());
+    scope.problems().addAll(batch.run().scope.problems());
+    if (scope.secrets().size() < MAX_DATASETS) {
+      scope.secrets().addAll(batch.run().scope.secrets());
+    }
+    // A failed batch is the last, and explains the ending better than a slow one.
+    if (batch.summary().stages() != null
+        && (batch.millis() > slowestMillis || !batch.ending().succeeded())) {
+      slowestMillis = batch.millis();
+      slowestStages = batch.summary().stages();
+    }
+    Run own = Objects.requireNonNull(run);
+    own.details.batchEnded(batch.run().details);
+    own.startIfReady();
+    if (onceSettled == null
+        && batch.ending().succeeded()
+        && batch.endMillis() - lastEventMillis >= interval.toMillis()) {
+      own.running(batch.endMillis(), planned());
+      lastEventMillis = batch.endMillis();
+      slowestMillis = -1;
+      slowestStages = null;
+    }
+  }
+
+  private void add(RunSummary part) {
+    effect = part.effect().compareTo(effect) > 0 ? part.effect() : effect;
+    part.inputs().forEach(input -> add(inputs, input));
+    for (Dataset output : part.outputs()) {
+      add(outputs, output);
+      outputs.computeIfPresent(output.name(), (name, total) -> withBoundedLineage(total));
+    }
+  }
+
+  private void add(Map<DatasetName, Dataset> known, Dataset more) {
+    if (known.size() < MAX_DATASETS || known.containsKey(more.name())) {
+      known.merge(more.name(), more, Dataset::mergedWith);
+    } else {
+      scope
+          .problems()
+          .add("The query has touched over " + MAX_DATASETS + " datasets; later ones are left out");
+    }
+  }
+
+  /** A function that reads a new dataset in each batch adds sources for as long as it runs. */
+  private Dataset withBoundedLineage(Dataset output) {
+    ColumnLineage lineage = output.columnLineage();
+    if (lineage == null) {
+      return output;
+    }
+    int sources = lineage.dataset().size();
+    for (ColumnLineage.Column column : lineage.columns()) {
+      sources += Math.max(1, column.sources().size());
+    }
+    if (sources > MAX_COLUMN_SOURCES && untraced.add(output.name())) {
+      scope
+          .problems()
+          .add("Column lineage is left out: it has grown past " + MAX_COLUMN_SOURCES + " sources");
+    }
+    return untraced.contains(output.name())
+        ? output.toBuilder().columnLineage(null).build()
+        : output;
+  }
+}

@@ -16,6 +16,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -33,6 +34,7 @@ import org.junit.jupiter.api.extension.ExtensionContext;
 public final class SparkApp implements BeforeEachCallback, AfterEachCallback {
   public static final String LISTENER = "io.emberline.agent.LineageListener";
 
+  private static final Duration PATIENCE = Duration.ofSeconds(45);
   private static final Path ROOT = newRoot();
   private static final AtomicInteger FOLDERS = new AtomicInteger();
   private static Running running;
@@ -144,6 +146,8 @@ public final class SparkApp implements BeforeEachCallback, AfterEachCallback {
     session();
     EventFile events = running.events;
     stopRunning();
+    // The application's ending waits a moment for the program to fail.
+    await().atMost(PATIENCE).until(() -> events.all().application().events().size() > 1);
     return events.all();
   }
 
@@ -165,8 +169,32 @@ public final class SparkApp implements BeforeEachCallback, AfterEachCallback {
     return drain();
   }
 
-  /** Returns the events since the last call. An action that runs no job marks their end. */
+  /** Returns the events since the last call, with those that waited for a look-up. */
   public Runs drain() {
+    List<JsonNode> events = new ArrayList<>(drainWithoutLookups().events());
+    long handled = -1;
+    while (LookupThreads.areBusy() || LookupThreads.cpuNanos() != handled) {
+      awaitOften(() -> !LookupThreads.areBusy());
+      handled = LookupThreads.cpuNanos();
+      if (handled == 0) {
+        break;
+      }
+      events.addAll(drainWithoutLookups().events());
+    }
+    return new Runs(events);
+  }
+
+  private static void awaitOften(Callable<Boolean> condition) {
+    await()
+        .atMost(PATIENCE)
+        .pollDelay(Duration.ZERO)
+        .pollInterval(Duration.ofMillis(5))
+        .pollInSameThread()
+        .until(condition);
+  }
+
+  /** Returns the events that were sent at once. An action that runs no job marks their end. */
+  public Runs drainWithoutLookups() {
     session();
     Running app = running;
     if (app.marker == null) {
@@ -178,12 +206,7 @@ public final class SparkApp implements BeforeEachCallback, AfterEachCallback {
     app.isSilent = true;
     app.marker.collectAsList();
     List<JsonNode> events = new ArrayList<>();
-    await()
-        .atMost(Duration.ofSeconds(45))
-        .pollDelay(Duration.ZERO)
-        .pollInterval(Duration.ofMillis(5))
-        .pollInSameThread()
-        .until(() -> app.events.readUpToMarker(events));
+    awaitOften(() -> app.events.readUpToMarker(events));
     app.isSilent = false;
     return new Runs(events);
   }

@@ -3,7 +3,6 @@ package io.emberline.it.runs;
 import static io.emberline.it.harness.Figures.onDisk;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.emberline.it.harness.Figures;
 import io.emberline.it.harness.Run;
 import io.emberline.it.harness.Runs;
 import io.emberline.it.harness.SparkApp;
@@ -16,7 +15,7 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.junit.jupiter.api.Test;
 
-/** The agent beside other listeners, and when its own queue overflows. */
+/** The agent beside other listeners, and when its own thread is held up. */
 class BusIT {
   /** Holds up whichever queue it is on until it is let go. */
   private static final class Stuck extends SparkFirehoseListener {
@@ -58,7 +57,7 @@ class BusIT {
   }
 
   @Test
-  void overflowIsNamedAndNoRunStaysOpen() throws Exception {
+  void smallQueueAndStalledThreadLoseNothing() throws Exception {
     SparkApp spark =
         SparkApp.with("spark.scheduler.listenerbus.eventqueue.emberline.capacity", "1");
     String source = spark.parquet("source", spark.orders());
@@ -73,8 +72,8 @@ class BusIT {
     Runs runs = spark.stop();
 
     Run cut = runs.actions().get(runs.actions().size() - 1);
-    assertThat(cut.types()).containsExactly("START", "ABORT");
-    assertThat(cut.problems()).anyMatch(problem -> problem.contains("dropped events"));
-    assertThat(cut.writes()).isEqualTo(Map.of(spark.path("cut"), Figures.NONE));
+    assertThat(cut.types()).containsExactly("START", "COMPLETE");
+    assertThat(cut.problems()).isEmpty();
+    assertThat(cut.writes()).isEqualTo(Map.of(spark.path("cut"), onDisk(spark.path("cut"), 4)));
   }
 }

@@ -15,18 +15,26 @@ import java.util.List;
 import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** However the driver goes, the application's run ends, and no run is left open. */
 class EndingsIT {
   @TempDir Path folder;
 
-  /** Writes once, then ends as its argument says, never calling {@code stop}. */
+  /** Writes once, then ends as its argument says. */
   public static final class Driver {
     public static void main(String[] args) {
       SparkSession spark = SparkSession.builder().getOrCreate();
       spark.range(0, 10, 1, 1).selectExpr("string(id)").write().text("first");
       if (args[0].equals("throw")) {
         throw new IllegalStateException("the driver's own bug");
+      } else if (args[0].equals("finally")) {
+        try (spark) {
+          throw new IllegalStateException("the driver's own bug");
+        }
+      } else if (args[0].equals("stop")) {
+        spark.stop();
       } else if (args[0].equals("hang")) {
         spark
             .range(1)
@@ -47,8 +55,16 @@ class EndingsIT {
   }
 
   @Test
-  void uncaughtExceptionFailsTheApplication() throws Exception {
-    assertThat(Jvm.finish(start("throw"))).isEqualTo(1);
+  void programThatStopsSparkAndExitsCompletes() throws Exception {
+    assertThat(Jvm.finish(start("stop"))).isZero();
+
+    assertThat(runs().application().types()).containsExactly("START", "COMPLETE");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"throw", "finally"})
+  void uncaughtExceptionFailsTheApplication(String ending) throws Exception {
+    assertThat(Jvm.finish(start(ending))).isEqualTo(1);
 
     assertThat(runs().only().writes().values())
         .extracting(figures -> figures.rows)
@@ -71,7 +87,7 @@ class EndingsIT {
 
     assertThat(runs().events())
         .extracting(event -> event.get("eventType").asText())
-        .containsExactly("START", "START", "COMPLETE", "START", "ABORT", "COMPLETE");
+        .containsExactly("START", "START", "COMPLETE", "START", "ABORT", "ABORT");
   }
 
   @Test

@@ -22,6 +22,7 @@
     <module>settings</module>
     <module>transports</module>
     <module>agent</module>
+    <module>compatibility</module>
     <module>cli</module>
     <module>examples</module>
     <module>examples/custom-transport</module>

@@ -209,7 +209,7 @@ public final class Keys {
   /** The options of one of the {@link Keys#NAMESPACE_RESOLVERS}. */
   public static final class Resolver {
     public static final Key<Optional<String>> TYPE =
-        Key.text("type", "`hostList`, `pattern` or `patternGroup`.");
+        Key.text("type", "`hostList`, `pattern`, `patternGroup` or a plug-in's type.");
     public static final Key<List<String>> HOSTS =
         Key.list("hosts", "For `hostList`: the hosts that get the resolver's name.");
     public static final Key<Optional<String>> REGEX =

@@ -171,7 +171,7 @@ public final class Redactor {
             "(?i)"
                 + WORD
                 + "s?\\s*=\\s*(?:\"([^\"]+)\"|'([^']+)'|([^\\s&;\"']+))"
-                + "|(?:://|^(?!\\w+://))[^/:@\\s]*:(\\S+)@|https?://([^/:@\\s]+)@");
+                + "|(?:://|^(?!\\w+://))[^/:@\\s]*:(\\S{1,256})@|https?://([^/:@\\s]+)@");
 
     private static final List<Pattern> QUOTED_VALUES =
         compile(

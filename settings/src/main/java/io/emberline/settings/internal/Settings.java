@@ -83,6 +83,11 @@ public final class Settings {
     return new Settings(tree, path(prefix), warnedKeys);
   }
 
+  /** Returns all settings, of which these are a block. */
+  public Settings whole() {
+    return new Settings(tree, "", warnedKeys);
+  }
+
   /** Returns the names of the direct children, sorted. */
   public Set<String> names() {
     return Collections.unmodifiableSet(tree.names(prefix));
@@ -113,7 +118,7 @@ public final class Settings {
 
   /** Returns a redactor that knows the passwords, keys and tokens anywhere in the settings. */
   public Redactor redactor() {
-    return Redactor.PATTERNS.knowingSecretsOf(new Settings(tree, "", warnedKeys).map(""));
+    return Redactor.PATTERNS.knowingSecretsOf(whole().map(""));
   }
 
   /** Returns a key as it is spelled in Spark conf. */

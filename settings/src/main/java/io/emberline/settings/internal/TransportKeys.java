@@ -44,7 +44,7 @@ public final class TransportKeys {
     public static final Key<Optional<String>> URL =
         Key.text("url", "The server, such as `http://marquez:5000`. It may hold `user:password@`.");
     public static final Key<Optional<String>> ENDPOINT =
-        Key.text("endpoint", "The path to post to. Without it, `/api/v1/lineage` is used.");
+        Key.text("endpoint", "The path to post to, if it is not `/api/v1/lineage`.");
     public static final Key<Integer> TIMEOUT_IN_MILLIS =
         Key.number(
             "timeoutInMillis", 5_000, "How long to wait for a connection, and then for an answer.");
@@ -71,7 +71,7 @@ public final class TransportKeys {
     public static final Key<Optional<String>> KEY_PASSWORD =
         Key.text("sslContext.keyPassword", "The key's password, if it is another.");
     public static final Key<Optional<String>> PROXY_HOST =
-        Key.text("proxy.host", "An HTTP proxy. Without it, requests go straight to the server.");
+        Key.text("proxy.host", "An HTTP proxy for all requests.");
     public static final Key<Integer> PROXY_PORT = Key.number("proxy.port", 80, "The proxy's port.");
     public static final Key<Optional<String>> NON_PROXY_HOSTS =
         Key.text(

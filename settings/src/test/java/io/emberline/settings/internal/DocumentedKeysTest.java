@@ -7,7 +7,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -21,8 +20,14 @@ class DocumentedKeysTest {
   }
 
   @Test
+  void theTransportsPageListsEachKeyAsItIsDeclared() throws IOException {
+    assertThat(documented("transports.md"))
+        .containsExactlyInAnyOrderElementsOf(rows(TransportKeys.class));
+  }
+
+  @Test
   void everyDefaultIsAValueOfItsType() {
-    Settings empty = Settings.load(Map.of(), Map.of());
+    Settings empty = Settings.empty();
 
     for (Class<?> holder : List.of(Keys.class, TransportKeys.class)) {
       keys(holder).forEach(key -> assertThat((Object) empty.get(key)).isNotNull());

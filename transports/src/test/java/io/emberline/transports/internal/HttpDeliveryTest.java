@@ -304,6 +304,16 @@ class HttpDeliveryTest {
   }
 
   @Test
+  void namesTheSettingThatDataHubNeedsWhenItFailsOnAnEvent() {
+    server.script = request -> request.body.contains("bad") ? 500 : 200;
+    List<String> transport = server.transport("url=" + server.url() + "/openapi/openlineage/");
+
+    deliver(spooling(spool, transport), List.of(event(1, "START", "bad"), event(2, "START")));
+
+    assertThat(logs.all()).contains("set spark.emberline.producer to https://");
+  }
+
+  @Test
   void keepsItsConnectionAlive() {
     Set<InetSocketAddress> clients = ConcurrentHashMap.newKeySet();
     server.script =

@@ -3,6 +3,7 @@ package io.emberline.agent.internal.naming;
 import io.emberline.settings.internal.Keys;
 import io.emberline.settings.internal.Redactor;
 import io.emberline.settings.internal.Settings;
+import io.emberline.transports.internal.plugins.PlugInResolvers;
 import io.openlineage.client.dataset.namespace.resolver.DatasetNamespaceResolver;
 import io.openlineage.client.dataset.namespace.resolver.HostListNamespaceResolver;
 import io.openlineage.client.dataset.namespace.resolver.HostListNamespaceResolverConfig;
@@ -30,7 +31,7 @@ public final class Namespaces {
       String name = block.getKey();
       try {
         resolvers.add(resolver(name, block.getValue()));
-      } catch (RuntimeException e) {
+      } catch (RuntimeException | LinkageError e) {
         LOG.warn(
             "spark.openlineage.dataset.namespaceResolvers.{} is ignored: {}", name, e.getMessage());
       }
@@ -56,8 +57,12 @@ public final class Namespaces {
             new PatternMatchingGroupNamespaceResolverConfig(
                 required(settings, "regex"), required(settings, "matchingGroup"), schema));
       default:
-        throw new IllegalArgumentException(
-            "its type is '" + type + "'; the choices are hostList, pattern and patternGroup");
+        String choices = "hostList, pattern and patternGroup, or a plug-in's type";
+        return PlugInResolvers.build(name, settings)
+            .orElseThrow(
+                () ->
+                    new IllegalArgumentException(
+                        "its type is '" + type + "'; the choices are " + choices));
     }
   }
 

@@ -2,6 +2,7 @@ package io.emberline.transports.internal.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.emberline.settings.internal.Keys;
 import io.emberline.settings.internal.Settings;
 import io.emberline.settings.internal.TransportKeys;
 import io.emberline.settings.internal.TransportKeys.Http;
@@ -38,11 +39,13 @@ public final class HttpSender implements Sender {
   private final Settings transport;
   private final URL url;
   private final boolean gzip;
+  private final boolean hasOwnProducer;
   private final Map<String, String> headers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
   private final HttpPoster poster;
   private final Credentials credentials;
 
   public HttpSender(Settings transport) {
+    hasOwnProducer = transport.whole().get(Keys.PRODUCER).isEmpty();
     this.transport = transport;
     url = HttpAddress.forEvents(transport);
     gzip = transport.get(Http.COMPRESSION) == TransportKeys.Compression.GZIP;
@@ -125,8 +128,19 @@ public final class HttpSender implements Sender {
     }
     String body = mask(new String(answer.body, UTF_8), all).replaceAll("\\s+", " ").strip();
     String excerpt = body.substring(0, Math.min(body.length(), EXCERPT_LENGTH));
-    return SendResult.of(kind(status), ("HTTP " + status + answer.via + " " + excerpt).strip())
+    return SendResult.of(
+            kind(status), ("HTTP " + status + answer.via + " " + excerpt).strip() + advice(status))
         .retryAfter(delay(answer.retryAfter));
+  }
+
+  /** DataHub does not say why it fails, and this is the usual cause. */
+  private String advice(int status) {
+    boolean mayRefuseProducer =
+        status == 500 && url.getPath().contains("/openapi/openlineage") && hasOwnProducer;
+    return mayRefuseProducer
+        ? " (DataHub takes only producers that it knows: set spark.emberline.producer to "
+            + "https://github.com/OpenLineage/OpenLineage/tree/1.53.0/integration/spark)"
+        : "";
   }
 
   /** A 303 says that a POST was processed, unless it leads away to a login. */

@@ -40,7 +40,7 @@ public final class PlugInSender implements Sender {
     String type = settings.get(TransportKeys.TYPE).orElse("");
     List<String> types = new ArrayList<>(builtIn);
     StringBuilder unusable = new StringBuilder();
-    for (String className : Plugins.transportBuilders()) {
+    for (String className : Plugins.services(TransportBuilder.class)) {
       try {
         TransportBuilder builder = Plugins.instantiate(className, TransportBuilder.class);
         if (type.equalsIgnoreCase(builder.getType())) {

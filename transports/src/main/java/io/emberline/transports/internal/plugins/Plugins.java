@@ -67,12 +67,13 @@ public final class Plugins {
     return within(plugIn.getClass(), work);
   }
 
-  /** Returns the names of the {@code TransportBuilder} services other than the library's own. */
-  public static Set<String> transportBuilders() {
-    String library = Relocation.LIBRARY.replace('/', '.') + "transports.";
+  /** Returns the class names of the services of one of the library's types, but for its own. */
+  public static Set<String> services(Class<?> type) {
+    String library = Relocation.LIBRARY.replace('/', '.');
     Set<String> names = new LinkedHashSet<>();
     try {
-      String file = "META-INF/services/" + library + "TransportBuilder";
+      String file =
+          "META-INF/services/" + type.getName().substring(type.getName().indexOf(library));
       for (URL services : Collections.list(classPath().getResources(file))) {
         try (InputStream in = services.openStream()) {
           new String(in.readAllBytes(), UTF_8)
@@ -85,7 +86,7 @@ public final class Plugins {
     }
     names.remove("");
     for (String own : Set.of("Console", "File", "Http", "Kafka", "Composite", "Transform")) {
-      names.remove(library + own + "TransportBuilder");
+      names.remove(library + "transports." + own + "TransportBuilder");
     }
     return names;
   }

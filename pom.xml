@@ -15,6 +15,11 @@
       <url>https://www.apache.org/licenses/LICENSE-2.0.txt</url>
     </license>
   </licenses>
+  <developers>
+    <developer>
+      <name>The Emberline authors</name>
+    </developer>
+  </developers>
 
   <modules>
     <module>facets</module>

@@ -10,6 +10,18 @@
   <artifactId>emberline-spark</artifactId>
   <name>Emberline for Spark</name>
   <description>A Spark listener that sends OpenLineage events with exact statistics.</description>
+  <!-- release/build gives the address. Other builds leave it out of the installed POM. -->
+  <url>${emberline.url}</url>
+  <scm>
+    <url>${emberline.url}</url>
+    <connection>scm:git:${emberline.url}</connection>
+    <developerConnection>scm:git:${emberline.url}</developerConnection>
+  </scm>
+
+  <properties>
+    <emberline.url></emberline.url>
+    <emberline.urlInPom>remove</emberline.urlInPom>
+  </properties>
 
   <dependencies>
     <dependency>
@@ -266,6 +278,9 @@
             <dependencies>remove</dependencies>
             <name>keep</name>
             <description>keep</description>
+            <url>${emberline.urlInPom}</url>
+            <scm>${emberline.urlInPom}</scm>
+            <developers>resolve</developers>
           </pomElements>
         </configuration>
         <executions>

@@ -30,6 +30,10 @@
     </dependency>
     <dependency>
       <groupId>io.emberline</groupId>
+      <artifactId>emberline-runs</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.emberline</groupId>
       <artifactId>emberline-transports</artifactId>
     </dependency>
     <dependency>

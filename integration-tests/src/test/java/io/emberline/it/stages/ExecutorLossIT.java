@@ -108,7 +108,10 @@ class ExecutorLossIT {
     assertThat(result.at("/output/rows").asInt()).isEqualTo(ExecutorLossJob.ROWS);
     assertThat(facet.stage(0).at("/shuffleWrite/rows").asInt()).isEqualTo(ExecutorLossJob.ROWS);
     assertThat(facet.json.get("shuffleCount").asInt()).isEqualTo(1);
-    assertThat(facet.findingKinds()).contains("RETRIES");
+    assertThat(facet.findingKinds()).containsOnlyOnce("EXECUTOR_LOST").doesNotContain("RETRIES");
+    for (JsonNode slices : facet.json.findValues("busySlots")) {
+      assertThat(slices).allMatch(mean -> mean.asDouble() <= facet.json.get("slots").asInt());
+    }
   }
 
   @Test
@@ -126,6 +129,7 @@ class ExecutorLossIT {
     assertThat(facet.outline()).containsExactly("REPARTITION(id)", "RESULT", "REPARTITION(id)");
     assertThat(ids(facet.stage(1).get("parents")))
         .containsExactly(id(facet.stage(0)), id(facet.stage(2)));
+    assertThat(facet.stage(2).get("repeats").asInt()).isEqualTo(id(facet.stage(0)));
   }
 
   private static Run run(String name) {

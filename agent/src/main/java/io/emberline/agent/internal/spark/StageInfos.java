@@ -57,16 +57,6 @@ public final class StageInfos {
     return scope == null ? "" : scope.name();
   }
 
-  /** Returns the ids of the accumulators that a stage's tasks have updated. */
-  public static long[] accumulatorIds(StageInfo stage) {
-    List<Object> entries = Scala.list(stage.accumulables(), Object.class);
-    long[] ids = new long[entries.size()];
-    for (int i = 0; i < ids.length; i++) {
-      ids[i] = (Long) ((scala.Tuple2<?, ?>) entries.get(i))._1();
-    }
-    return ids;
-  }
-
   private static long orNone(scala.Option<Object> number) {
     return number.isDefined() ? ((Number) number.get()).longValue() : NONE;
   }

@@ -1,61 +1,79 @@
 package io.emberline.agent.internal.stages;
 
+import io.emberline.agent.internal.stages.forecast.StageWork;
+import io.emberline.agent.internal.stages.scheduler.Scheduler;
 import io.emberline.facets.internal.stages.Usage;
+import java.util.HashSet;
+import java.util.Set;
 import org.apache.spark.SparkConf;
 import org.apache.spark.scheduler.SparkListenerEvent;
 import org.apache.spark.scheduler.SparkListenerExecutorAdded;
 import org.apache.spark.scheduler.SparkListenerExecutorRemoved;
+import org.apache.spark.scheduler.SparkListenerJobEnd;
+import org.apache.spark.scheduler.SparkListenerJobStart;
 import org.apache.spark.scheduler.SparkListenerStageCompleted;
 import org.apache.spark.scheduler.SparkListenerStageSubmitted;
 import org.apache.spark.scheduler.SparkListenerTaskEnd;
 import org.apache.spark.scheduler.SparkListenerTaskStart;
-import org.jspecify.annotations.Nullable;
 
-/** Follows all that an application's scheduler does, and passes each run its part. */
+/**
+ * Follows all that an application's scheduler does, and passes each run its part. It and all below
+ * it belong to one thread and see only what an event log holds, so a replay gives the same results.
+ */
 public final class Cluster {
-  private final Slots slots;
-  private final long startMillis;
+  private final Scheduler scheduler;
+  private final UsageMeter meter;
+  private final Set<StageRecorder> recorders = new HashSet<>();
 
   public Cluster(SparkConf conf, long startMillis) {
-    this.startMillis = startMillis;
-    slots = new Slots((int) Math.ceil(conf.getDouble("spark.task.cpus", 1)));
+    scheduler = new Scheduler((int) Math.ceil(conf.getDouble("spark.task.cpus", 1)));
+    meter = new UsageMeter(scheduler.slots(), conf, startMillis);
   }
 
   /** Takes every event about executors, jobs, stages and tasks, and ignores any other. */
   public void accept(SparkListenerEvent event) {
     if (event instanceof SparkListenerTaskStart) {
-      slots.taskStarted((SparkListenerTaskStart) event);
+      scheduler.taskStarted((SparkListenerTaskStart) event);
+      meter.taskStarted();
     } else if (event instanceof SparkListenerTaskEnd) {
-      SparkListenerTaskEnd task = (SparkListenerTaskEnd) event;
-      slots.taskEnded(task);
-      slots.listing(task.stageId()).forEach(run -> run.taskEnded(task));
+      if (scheduler.taskEnded((SparkListenerTaskEnd) event)) {
+        meter.taskEnded((SparkListenerTaskEnd) event);
+      }
     } else if (event instanceof SparkListenerStageSubmitted) {
-      SparkListenerStageSubmitted stage = (SparkListenerStageSubmitted) event;
-      slots.listing(stage.stageInfo().stageId()).forEach(run -> run.stageSubmitted(stage));
+      scheduler.stageSubmitted(((SparkListenerStageSubmitted) event).stageInfo());
     } else if (event instanceof SparkListenerStageCompleted) {
-      SparkListenerStageCompleted stage = (SparkListenerStageCompleted) event;
-      slots.listing(stage.stageInfo().stageId()).forEach(run -> run.stageCompleted(stage));
+      StageWork work = scheduler.stageCompleted(((SparkListenerStageCompleted) event).stageInfo());
+      if (work != null) {
+        meter.attemptEnded(work);
+      }
+    } else if (event instanceof SparkListenerJobStart) {
+      scheduler.jobStarted((SparkListenerJobStart) event);
+    } else if (event instanceof SparkListenerJobEnd) {
+      scheduler.jobEnded(((SparkListenerJobEnd) event).jobId());
     } else if (event instanceof SparkListenerExecutorAdded) {
-      slots.executorAdded((SparkListenerExecutorAdded) event);
+      scheduler.executorAdded((SparkListenerExecutorAdded) event);
+      recorders.forEach(StageRecorder::executorAdded);
     } else if (event instanceof SparkListenerExecutorRemoved) {
-      slots.executorRemoved((SparkListenerExecutorRemoved) event);
+      scheduler.executorRemoved((SparkListenerExecutorRemoved) event);
+      recorders.forEach(recorder -> recorder.executorRemoved((SparkListenerExecutorRemoved) event));
     }
   }
 
   /** Notes that Spark has dropped events, none of them later than this moment. */
   public void eventsLost(long nowMillis) {
-    slots.lostTrack(nowMillis);
+    scheduler.eventsLost(nowMillis);
+    meter.eventsLost();
   }
 
   /** Begins to record a run. The recorder must be stopped. */
   public StageRecorder newRecorder() {
-    return new StageRecorder(slots);
+    StageRecorder recorder = new StageRecorder(scheduler, recorders::remove);
+    recorders.add(recorder);
+    return recorder;
   }
 
-  /** Returns what the application has held up to a moment, or null if that is unknown. */
-  public @Nullable Usage usage(long nowMillis) {
-    return slots.sawExecutor() && nowMillis >= startMillis
-        ? Usage.builder().slots(slots.capacity()).build()
-        : null;
+  /** Returns what the application has held and used up to a moment. */
+  public Usage usage(long nowMillis) {
+    return meter.usage(nowMillis, !scheduler.hasRunningStage());
   }
 }

@@ -1,261 +1,192 @@
 package io.emberline.agent.internal.stages;
 
-import io.emberline.agent.internal.spark.StageInfos;
-import io.emberline.facets.internal.stages.Boundary;
-import io.emberline.facets.internal.stages.Finding;
+import io.emberline.agent.internal.stages.findings.Diagnosis;
+import io.emberline.agent.internal.stages.findings.RunEvidence;
+import io.emberline.agent.internal.stages.findings.StageEvidence;
+import io.emberline.agent.internal.stages.operators.MetricValues;
+import io.emberline.agent.internal.stages.operators.RunPlans;
+import io.emberline.agent.internal.stages.operators.StagePlan;
+import io.emberline.agent.internal.stages.scheduler.Scheduler;
+import io.emberline.agent.internal.stages.scheduler.Setbacks;
+import io.emberline.agent.internal.stages.scheduler.Slots;
+import io.emberline.agent.internal.stages.scheduler.Stage;
+import io.emberline.facets.internal.stages.Forecast;
 import io.emberline.facets.internal.stages.StageReport;
-import io.emberline.facets.internal.stages.StageRole;
 import io.emberline.facets.internal.stages.StageSummary;
 import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.Set;
-import java.util.TreeSet;
+import java.util.OptionalLong;
+import java.util.function.Consumer;
 import org.apache.spark.scheduler.SparkListenerEvent;
+import org.apache.spark.scheduler.SparkListenerExecutorRemoved;
 import org.apache.spark.scheduler.SparkListenerJobStart;
-import org.apache.spark.scheduler.SparkListenerStageCompleted;
-import org.apache.spark.scheduler.SparkListenerStageSubmitted;
-import org.apache.spark.scheduler.SparkListenerTaskEnd;
-import org.apache.spark.scheduler.SparkListenerTaskStart;
-import org.apache.spark.scheduler.StageInfo;
-import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.ui.SparkListenerSQLExecutionStart;
 import org.jspecify.annotations.Nullable;
 
-/** Follows the stages of one run, in bounded memory and from one thread, and reports on them. */
+/** Follows the stages and plans of one run, and reports on them. */
 public final class StageRecorder {
-  static final int MAX_STAGES = 500;
-  private static final int MAX_FINDINGS = 50;
+  private static final int MAX_REMOVED_EXECUTORS = 100;
+  private static final String BROADCAST_THRESHOLD = "spark.sql.autoBroadcastJoinThreshold";
 
+  private final Scheduler scheduler;
   private final Slots slots;
-  private final JobGraph jobs = new JobGraph();
-  private final Shuffles shuffles = new Shuffles();
-  private final Map<Integer, Stage> stages = new LinkedHashMap<>();
-  private final Set<Integer> subqueryStages = new HashSet<>();
-  private @Nullable Stage lastWithTask;
-  private @Nullable StageReport report;
-  private int peakSlots;
-  private int omittedStages;
-  private int omittedShuffles;
+  private final Consumer<StageRecorder> onStop;
+  private final RunPlans plans = new RunPlans();
+  private final RunStages stages;
+  private final Map<String, String> removedExecutors = new LinkedHashMap<>(0);
 
-  StageRecorder(Slots slots) {
-    this.slots = slots;
-    peakSlots = slots.capacity();
-    slots.register(this);
+  // How things stood at the run's first job.
+  private boolean sawJob;
+  private long mark;
+  private long resizes;
+  private long earlierLaunches;
+  private boolean beganAlone;
+  private boolean isFirst;
+
+  // Jobs of a statement's planning can run before the statement is announced.
+  private long rootExecutionId = Long.MAX_VALUE;
+  private long rootStart;
+  private long busyBeforeRoot;
+
+  private boolean broadcastsOff;
+  private boolean isStopped;
+  private @Nullable StoppedRun stopped;
+
+  StageRecorder(Scheduler scheduler, Consumer<StageRecorder> onStop) {
+    this.scheduler = scheduler;
+    this.onStop = onStop;
+    slots = scheduler.slots();
+    stages = new RunStages(slots.capacity(), plans::forget);
   }
 
-  public void jobStarted(SparkListenerJobStart event) {
-    List<StageInfo> listed = StageInfos.of(event);
-    jobs.add(event, listed);
-    shuffles.trim(stages.values());
-    RddShuffles.explain(event, listed, shuffles);
-    for (StageInfo info : listed) {
-      if (StageInfos.submissionTime(info) != StageInfos.NONE) {
-        Stage underWay = slots.runningStage(info.stageId());
-        if (underWay != null) {
-          stages.putIfAbsent(underWay.id(), underWay);
-        }
-      }
-    }
-  }
-
-  void stageSubmitted(SparkListenerStageSubmitted event) {
-    Stage stage = stageThatRan(event.stageInfo());
-    if (stage != null) {
-      stage.submitted(event.stageInfo());
-    }
-  }
-
-  void stageCompleted(SparkListenerStageCompleted event) {
-    Stage stage = stageThatRan(event.stageInfo());
-    if (stage != null) {
-      stage.completed(event.stageInfo());
+  /** Takes a job of the run, after the cluster has. */
+  public void jobStarted(SparkListenerJobStart job) {
+    if (isStopped) {
       return;
     }
-    Stage earlier = stages.get(event.stageInfo().stageId());
-    if (earlier != null && event.stageInfo().failureReason().isEmpty()) {
-      earlier.hadNothingLeft();
+    if (!sawJob) {
+      sawJob = true;
+      mark = slots.markAt(job.time());
+      resizes = slots.resizes();
+      earlierLaunches = slots.launches();
+      beganAlone = slots.running() == 0;
+      isFirst = !scheduler.hasReadRows();
     }
-  }
-
-  void taskEnded(SparkListenerTaskEnd event) {
-    if (lastWithTask == null || lastWithTask.id() != event.stageId()) {
-      lastWithTask = stages.get(event.stageId());
-    }
-    if (lastWithTask != null) {
-      lastWithTask.taskEnded(event);
-    }
-  }
-
-  /** Learns the causes of shuffles and the subqueries from a plan that has ended, well or not. */
-  public void planExecuted(SparkPlan executedPlan) {
-    if (stages.isEmpty()) {
-      return;
-    }
-    PlanSurvey survey = PlanSurvey.of(executedPlan);
-    survey.explain(shuffles);
-    if (!survey.subqueryMetricIds().isEmpty()) {
-      for (Stage stage : stages.values()) {
-        if (stage.role() != StageRole.SAMPLE && stage.updatedAny(survey.subqueryMetricIds())) {
-          subqueryStages.add(stage.id());
-        }
-      }
-    }
+    broadcastsOff |=
+        job.properties() != null
+            && job.properties().getProperty(BROADCAST_THRESHOLD, "").startsWith("-");
+    scheduler.watch(job, stages);
   }
 
   /** Takes the start, the adaptive updates and the driver's metrics of the run's executions. */
-  public void sqlEvent(SparkListenerEvent event) {}
+  public void sqlEvent(SparkListenerEvent event) {
+    if (isStopped) {
+      return;
+    }
+    plans.accept(event, stages.byId.values());
+    if (event instanceof SparkListenerSQLExecutionStart) {
+      SparkListenerSQLExecutionStart start = (SparkListenerSQLExecutionStart) event;
+      if (start.executionId() < rootExecutionId) {
+        rootExecutionId = start.executionId();
+        rootStart = start.time();
+        busyBeforeRoot = stages.occupancy.busyMillisAt(rootStart);
+      }
+    }
+  }
 
   /** Ends the recording: what Spark says of the run later is ignored. */
   public void stop(long startMillis, long endMillis) {
-    report = finish(endMillis);
+    if (isStopped) {
+      return;
+    }
+    isStopped = true;
+    onStop.accept(this);
+    if (!stages.byId.isEmpty()) {
+      stopped = sumUp(startMillis, endMillis);
+    }
   }
 
   /** Reports on a stopped run. Returns null if no stage ran. */
   public @Nullable StageReport report(RunFacts facts) {
-    return report;
+    return stopped == null ? null : stopped.report(facts);
   }
 
-  boolean lists(int stageId) {
-    return jobs.lists(stageId);
+  void executorAdded() {
+    stages.peakSlots = Math.max(stages.peakSlots, slots.capacity());
   }
 
-  @Nullable StageReport finish(long endTimeMillis) {
-    slots.release(this);
-    if (stages.isEmpty()) {
-      return null;
+  void executorRemoved(SparkListenerExecutorRemoved event) {
+    if (removedExecutors.size() < MAX_REMOVED_EXECUTORS) {
+      removedExecutors.put(event.executorId(), Setbacks.firstLine(event.reason()));
     }
-    Map<Integer, List<Integer>> writers = new HashMap<>();
-    Set<Integer> written = new HashSet<>();
-    for (Stage stage : stages.values()) {
-      if (stage.writesShuffle()) {
-        append(writers, stage.shuffleId(), stage.id());
-      }
-      if (stage.wroteShuffle()) {
-        written.add(stage.shuffleId());
-      }
-    }
-    Map<Integer, List<Long>> openLaunches = new HashMap<>();
-    for (SparkListenerTaskStart task : slots.runningTasks()) {
-      append(openLaunches, task.stageId(), task.taskInfo().launchTime());
-    }
+  }
+
+  private StoppedRun sumUp(long start, long end) {
+    MetricValues metrics = plans.finish(stages.byId.values());
     List<StageSummary> summaries = new ArrayList<>();
-    List<Finding> findings = new ArrayList<>();
-    for (Stage stage : stages.values()) {
-      List<Long> launches = openLaunches.getOrDefault(stage.id(), List.of());
-      StageSummary summary = summarize(stage, endTimeMillis, launches, writers);
-      insertByStart(summaries, summary);
-      findings.addAll(Findings.of(summary, stage.tasks(), inputs(stage)));
+    List<StageEvidence> evidence = new ArrayList<>();
+    for (Stage stage : stages.byId.values()) {
+      StagePlan plan = plans.of(stage);
+      StageSummary summary = summarize(stage, plan, metrics, end);
+      // Only a stage taken over from another run is ever out of order.
+      int index = summaries.size();
+      while (index > 0 && summaries.get(index - 1).startMillis() > summary.startMillis()) {
+        index--;
+      }
+      summaries.add(index, summary);
+      evidence.add(index, new StageEvidence(stage, summary, plan));
     }
-    StageReport.Builder figures = StageReport.builder();
+    List<Integer> criticalPath = CriticalPath.of(summaries);
+    StageReport.Builder figures =
+        StageReport.builder()
+            .shuffleCount(stages.shuffleCount())
+            .criticalPath(criticalPath)
+            .omittedStages(stages.omitted);
     if (slots.sawExecutor()) {
-      figures.slots(peakSlots);
+      figures.slots(stages.peakSlots);
     }
-    return figures
-        .shuffleCount(written.size() + omittedShuffles)
-        .criticalPath(CriticalPath.of(summaries))
-        .stages(summaries)
-        .omittedStages(omittedStages)
-        .findings(ofLongestStages(findings))
-        .build();
+    OptionalLong driverMillis = OptionalLong.empty();
+    Forecast forecast = null;
+    if (slots.markAt(end) == mark) {
+      long busy = stages.occupancy.busyMillisAt(end) - (start == rootStart ? busyBeforeRoot : 0);
+      driverMillis = OptionalLong.of(Math.max(0, end - start - busy));
+      figures.taskMillis(stages.taskMillis).driverMillis(driverMillis.getAsLong());
+      forecast = stages.workload.forecast(stages.peakSlots, start, end, hadAllSlots());
+    }
+    RunEvidence run =
+        RunEvidence.builder()
+            .stages(evidence)
+            .criticalPath(criticalPath)
+            .metrics(metrics)
+            .startMillis(start)
+            .endMillis(end)
+            .driverMillis(driverMillis)
+            .first(isFirst)
+            .broadcastsOff(broadcastsOff)
+            .removedExecutors(removedExecutors)
+            .build();
+    return new StoppedRun(figures, summaries, forecast, new Diagnosis(run));
   }
 
-  void slotsGrewTo(int capacity) {
-    peakSlots = Math.max(peakSlots, capacity);
+  private boolean hadAllSlots() {
+    return beganAlone
+        && slots.resizes() == resizes
+        && slots.capacity() == stages.peakSlots
+        && slots.launches() - earlierLaunches == stages.launches;
   }
 
-  @Nullable Stage stage(int stageId) {
-    return stages.get(stageId);
-  }
-
-  private @Nullable Stage stageThatRan(StageInfo info) {
-    if (StageInfos.submissionTime(info) == StageInfos.NONE) {
-      return null; // it had nothing left to compute
-    }
-    Stage stage = stages.get(info.stageId());
-    if (stage == null) {
-      if (stages.size() >= MAX_STAGES) {
-        omitShortestStage();
-      }
-      stage = new Stage(info, jobs.place(info), slots);
-      stages.put(stage.id(), stage);
-    }
-    return stage;
-  }
-
-  private void omitShortestStage() {
-    Stage shortest = null;
-    for (Stage stage : stages.values()) {
-      if (!stage.isRunning() && (shortest == null || weight(stage) < weight(shortest))) {
-        shortest = stage;
-      }
-    }
-    if (shortest != null) {
-      stages.remove(shortest.id());
-      subqueryStages.remove(shortest.id());
-      lastWithTask = null;
-      omittedStages++;
-      omittedShuffles += shortest.wroteShuffle() ? 1 : 0;
-    }
-  }
-
-  private static long weight(Stage stage) {
-    return stage.hasSucceeded() ? stage.millis() : Long.MAX_VALUE;
-  }
-
-  private StageSummary summarize(
-      Stage stage, long now, List<Long> openLaunches, Map<Integer, List<Integer>> writers) {
-    Set<Integer> parents = new TreeSet<>();
-    for (Integer shuffleId : stage.shufflesRead()) {
-      parents.addAll(writers.getOrDefault(shuffleId, List.of()));
-    }
+  private StageSummary summarize(Stage stage, StagePlan plan, MetricValues metrics, long now) {
     StageSummary.Builder summary =
         stage
-            .summarize(now, openLaunches, shuffles.destinations(stage.shuffleId()))
-            .parents(List.copyOf(parents))
-            .role(subqueryStages.contains(stage.id()) ? StageRole.SUBQUERY : stage.role());
+            .summarize(now, plan.destinations(metrics))
+            .parents(stage.parentsAmong(stages.byId))
+            .role(plan.role())
+            .operators(plan.operators());
     if (stage.writesShuffle()) {
-      summary.boundary(shuffles.boundary(stage.shuffleId()));
+      summary.boundary(plan.boundary());
     }
     return summary.build();
-  }
-
-  private List<Boundary> inputs(Stage stage) {
-    List<Boundary> inputs = new ArrayList<>();
-    for (int shuffleId : stage.shufflesRead()) {
-      inputs.add(shuffles.boundary(shuffleId));
-    }
-    return inputs;
-  }
-
-  private List<Finding> ofLongestStages(List<Finding> findings) {
-    if (findings.size() <= MAX_FINDINGS) {
-      return findings;
-    }
-    findings.sort(
-        Comparator.comparingLong(f -> -weight(Objects.requireNonNull(stage(f.stageId())))));
-    return findings.subList(0, MAX_FINDINGS);
-  }
-
-  // Only a stage taken over from another run is ever out of order.
-  private static void insertByStart(List<StageSummary> summaries, StageSummary summary) {
-    int index = summaries.size();
-    while (index > 0 && summaries.get(index - 1).startMillis() > summary.startMillis()) {
-      index--;
-    }
-    summaries.add(index, summary);
-  }
-
-  private static <T> void append(Map<Integer, List<T>> lists, int key, T item) {
-    List<T> list = lists.get(key);
-    if (list == null) {
-      list = new ArrayList<>();
-      lists.put(key, list);
-    }
-    list.add(item);
   }
 }

@@ -4,14 +4,14 @@ import io.emberline.facets.internal.stages.StageReport;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Properties;
-import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import org.apache.spark.Resubmitted$;
+import org.apache.spark.SparkConf;
 import org.apache.spark.Success$;
 import org.apache.spark.TaskEndReason;
 import org.apache.spark.TaskState;
@@ -39,15 +39,19 @@ import scala.collection.Seq;
 final class Script {
   static final long MINUTE = 60_000;
 
-  /** Script times count from here. It lies ahead, so that a loss noted now has passed by then. */
-  static final long ORIGIN = Instant.parse("2100-01-01T00:00:00Z").toEpochMilli();
+  /** Script times count from here. */
+  static final long ORIGIN = Instant.parse("2030-01-01T00:00:00Z").toEpochMilli();
 
-  final Slots slots;
+  static final RunFacts NO_FACTS = RunFacts.of(List.of(), List.of(), true, null, text -> text);
+
+  final Cluster cluster;
   private final TreeMap<Long, List<Runnable>> events = new TreeMap<>();
+  private final Map<Object, Object> rddByStage = new HashMap<>();
   private long nextTaskId;
 
   Script(int cpusPerTask) {
-    slots = new Slots(cpusPerTask);
+    SparkConf conf = new SparkConf(false).set("spark.task.cpus", String.valueOf(cpusPerTask));
+    cluster = new Cluster(conf.set("spark.executor.memory", "2g"), ORIGIN);
   }
 
   static Script onSlots(int count) {
@@ -59,13 +63,12 @@ final class Script {
   Script addExecutor(long time, String id, int cores) {
     ExecutorInfo info =
         new ExecutorInfo("host", cores, scala.collection.immutable.Map$.MODULE$.empty());
-    return at(
-        time, () -> slots.executorAdded(new SparkListenerExecutorAdded(ORIGIN + time, id, info)));
+    return at(time, () -> cluster.accept(new SparkListenerExecutorAdded(ORIGIN + time, id, info)));
   }
 
-  Script removeExecutor(long time, String id) {
+  Script removeExecutor(long time, String id, String reason) {
     return at(
-        time, () -> slots.executorRemoved(new SparkListenerExecutorRemoved(ORIGIN + time, id, "")));
+        time, () -> cluster.accept(new SparkListenerExecutorRemoved(ORIGIN + time, id, reason)));
   }
 
   Script at(long time, Runnable event) {
@@ -79,20 +82,29 @@ final class Script {
   }
 
   StageRecorder run() {
-    return new StageRecorder(slots);
+    return cluster.newRecorder();
   }
 
   StageReport finish(StageRecorder run, long time) {
     play();
-    return Objects.requireNonNull(run.finish(ORIGIN + time));
+    run.stop(ORIGIN, ORIGIN + time);
+    return Objects.requireNonNull(run.report(NO_FACTS));
+  }
+
+  /** Lets executor 1 read rows before the script begins, so that nothing is taken for warm-up. */
+  Script warm() {
+    ScriptedStage stage = resultStage(9_999, 1);
+    stage.runs(0, 0);
+    play();
+    return this;
   }
 
   ScriptedStage resultStage(int id, int tasks, Integer... parents) {
-    return new ScriptedStage(id, tasks, Option.empty(), List.of(parents));
+    return new ScriptedStage(id, tasks, -1, List.of(parents));
   }
 
   ScriptedStage shuffleStage(int id, int shuffleId, int tasks, Integer... parents) {
-    return new ScriptedStage(id, tasks, Option.apply(shuffleId), List.of(parents));
+    return new ScriptedStage(id, tasks, shuffleId, List.of(parents));
   }
 
   void job(long time, int jobId, StageRecorder run, ScriptedStage... stages) {
@@ -106,10 +118,13 @@ final class Script {
         () -> {
           List<StageInfo> infos = new ArrayList<>();
           for (ScriptedStage stage : stages) {
-            stage.runs.add(run);
+
             infos.add(stage.latest);
           }
-          run.jobStarted(new SparkListenerJobStart(jobId, ORIGIN + time, seq(infos), properties));
+          SparkListenerJobStart job =
+              new SparkListenerJobStart(jobId, ORIGIN + time, seq(infos), properties);
+          cluster.accept(job);
+          run.jobStarted(job);
         });
   }
 
@@ -123,22 +138,24 @@ final class Script {
     return JavaConverters.asScalaBuffer(items).toSeq();
   }
 
-  /** A stage whose events go to the slots and to every run that lists it. */
+  /** A stage whose events are as an event log has them, without the id of its shuffle. */
   final class ScriptedStage {
-    private final Set<StageRecorder> runs = new LinkedHashSet<>();
+
     private final int id;
-    private final Option<Object> shuffleId;
+    private final int shuffleId;
     private final List<Object> parents;
     private final Map<Integer, Integer> tries = new HashMap<>();
     private final int tasks;
     private int nextAttempt;
+    private String executor = "1";
     private StageInfo latest;
 
-    private ScriptedStage(int id, int tasks, Option<Object> shuffleId, List<Integer> parents) {
+    private ScriptedStage(int id, int tasks, int shuffleId, List<Integer> parents) {
       this.id = id;
       this.tasks = tasks;
       this.shuffleId = shuffleId;
       this.parents = new ArrayList<>(parents);
+      rddByStage.put(id, rddId());
       latest = info(0, tasks);
     }
 
@@ -154,8 +171,14 @@ final class Script {
             if (missingTasks > 0) {
               latest.submissionTime_$eq(Option.apply(ORIGIN + time));
             }
-            runs.forEach(run -> run.stageSubmitted(new SparkListenerStageSubmitted(latest, null)));
+            cluster.accept(new SparkListenerStageSubmitted(latest, null));
           });
+      return this;
+    }
+
+    /** Later tasks run on this executor. */
+    ScriptedStage on(String executorId) {
+      executor = executorId;
       return this;
     }
 
@@ -198,13 +221,11 @@ final class Script {
               attempt,
               partition,
               ORIGIN + time,
-              "1",
+              executor,
               "host",
               TaskLocality.ANY(),
               speculative);
-      at(
-          time,
-          () -> slots.taskStarted(new SparkListenerTaskStart(id, latest.attemptNumber(), task)));
+      at(time, () -> cluster.accept(new SparkListenerTaskStart(id, latest.attemptNumber(), task)));
       return task;
     }
 
@@ -220,13 +241,12 @@ final class Script {
                 new SparkListenerTaskEnd(
                     id,
                     latest.attemptNumber(),
-                    "Task",
+                    shuffleId < 0 ? "ResultTask" : "ShuffleMapTask",
                     reason,
                     task,
                     new ExecutorMetrics(),
                     metrics);
-            slots.taskEnded(event);
-            runs.forEach(run -> run.taskEnded(event));
+            cluster.accept(event);
           });
       return this;
     }
@@ -237,16 +257,29 @@ final class Script {
           () -> {
             latest.completionTime_$eq(Option.apply(ORIGIN + time));
             latest.failureReason_$eq(failure);
-            runs.forEach(run -> run.stageCompleted(new SparkListenerStageCompleted(latest)));
+            cluster.accept(new SparkListenerStageCompleted(latest));
           });
       return this;
     }
 
+    private int rddId() {
+      return shuffleId < 0 ? 1_000_000 + id : shuffleId;
+    }
+
     private StageInfo info(int attempt, int taskCount) {
+      List<Object> parentRdds = parents.stream().map(rddByStage::get).collect(Collectors.toList());
       String name = parents.isEmpty() ? "SourceRDD" : "ShuffledRDD";
       RDDInfo onlyRdd =
           new RDDInfo(
-              id, name, tasks, StorageLevel.NONE(), false, seq(parents), "", Option.empty(), null);
+              rddId(),
+              name,
+              tasks,
+              StorageLevel.NONE(),
+              false,
+              seq(parentRdds),
+              "",
+              Option.empty(),
+              null);
       return new StageInfo(
           id,
           attempt,
@@ -257,7 +290,7 @@ final class Script {
           "",
           null,
           seq(List.of()),
-          shuffleId,
+          Option.empty(),
           0,
           false,
           0);

@@ -13,7 +13,6 @@ import io.emberline.facets.internal.stages.StageSummary;
 import io.emberline.facets.internal.stages.TaskSummary;
 import io.emberline.facets.internal.stages.TaskTimes;
 import java.util.List;
-import java.util.Optional;
 import org.apache.spark.Resubmitted$;
 import org.apache.spark.Success$;
 import org.apache.spark.TaskKilled;
@@ -21,8 +20,6 @@ import org.apache.spark.UnknownReason$;
 import org.apache.spark.executor.TaskMetrics;
 import org.apache.spark.scheduler.TaskInfo;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 
 class StageFiguresTest {
   private final Script script = Script.onSlots(200);
@@ -45,15 +42,6 @@ class StageFiguresTest {
     assertThat(tasks.slowest()).hasSize(5).startsWith(SlowTask.of(17, "1", 11 * MINUTE, 10));
     assertThat(tasks.busySlots()).hasSize(40).startsWith(200.0).endsWith(1.0);
     assertThat(report.stages().get(0).idleSlotMillis()).hasValue(199 * 9 * MINUTE);
-    assertThat(report.findings())
-        .containsExactly(
-            Finding.ofTask(
-                Finding.Kind.STRAGGLER,
-                0,
-                17,
-                "Partition 17 of stage 0 took 11.0 min against a median of 2.0 min, and read 10"
-                    + " rows against a median of 10. Check executor 1 and any slow call in the"
-                    + " task, or set spark.speculation=true."));
   }
 
   @Test
@@ -64,7 +52,7 @@ class StageFiguresTest {
     StageReport report = script.finish(run, MINUTE);
 
     assertThat(tasks(report).barrierWaitMillis()).hasValue(0);
-    assertThat(report.findings()).isEmpty();
+    assertThat(report.findings()).extracting(Finding::kind).containsExactly(Finding.Kind.FEW_TASKS);
   }
 
   @Test
@@ -78,22 +66,6 @@ class StageFiguresTest {
     stage.succeed(500);
 
     assertThat(tasks(script.finish(run, 500)).shufflePieces()).hasValue(80_000);
-  }
-
-  @ParameterizedTest
-  @CsvSource({
-    "1000, 6000, 300, SKEW",
-    "1000, 6000, 299, STRAGGLER",
-    "1000, 5999, 300, ''",
-    "10000, 30000, 100, STRAGGLER",
-    "10000, 29999, 900, ''"
-  })
-  void slowTaskIsJudgedAgainstTheMedian(long usual, long slow, long rows, String kind) {
-    ScriptedStage stage = start(script.resultStage(0, 3));
-    stage.task(0, 0, usual, 100).task(1, 0, usual, 100).task(2, 0, slow, rows).succeed(slow);
-
-    assertThat(script.finish(run, slow).findings().stream().map(f -> f.kind().name()).findAny())
-        .isEqualTo(Optional.of(kind).filter(name -> !name.isEmpty()));
   }
 
   @Test
@@ -134,11 +106,6 @@ class StageFiguresTest {
         .containsExactly(1L, 1L, 0L);
     assertThat(tasks.input().rows()).hasValue(10);
     assertThat(tasks.times().orElseThrow().max()).isEqualTo(1_000);
-    assertThat(report.findings())
-        .extracting(Finding::message)
-        .containsExactly(
-            "Stage 0 spent 4.0 s on 1 failed task. Look in the driver's log for the first task"
-                + " error.");
   }
 
   @Test
@@ -175,7 +142,7 @@ class StageFiguresTest {
     assertThat(tasks(report).failed()).isZero();
     assertThat(tasks(report).input().rows()).hasValue(20);
     assertThat(report.stages().get(0).idleSlotMillis()).hasValue(200 * 400 - 600);
-    assertThat(report.findings().get(0).message()).contains("lost the output of 1 finished task");
+    assertThat(report.findings().get(0).message()).contains("1 finished task ran again");
   }
 
   @Test
@@ -196,7 +163,7 @@ class StageFiguresTest {
     assertThat(tasks(report).input().rows()).hasValue(20);
     assertThat(tasks(report).shufflePieces()).hasValue(10);
     assertThat(tasks(report).barrierWaitMillis()).hasValue(50);
-    assertThat(report.findings().get(0).message()).startsWith("Stage 0 needed 2 attempts.");
+    assertThat(report.findings().get(0).message()).contains("1 finished task ran again");
   }
 
   @Test

@@ -23,7 +23,9 @@ class StageGraphTest {
     stage.submit(0, 0).succeed(0);
     script.play();
 
-    assertThat(run.finish(Script.ORIGIN)).isNull();
+    run.stop(Script.ORIGIN, Script.ORIGIN);
+
+    assertThat(run.report(Script.NO_FACTS)).isNull();
   }
 
   @Test
@@ -38,6 +40,41 @@ class StageGraphTest {
     assertThat(script.finish(run, 200).stages())
         .extracting(StageSummary::stageId, s -> s.jobId().orElseThrow(), StageSummary::parents)
         .containsExactly(tuple(0, 0, List.of()), tuple(2, 1, List.of(0)));
+  }
+
+  @Test
+  void shuffleThatIsRepairedUnderANewIdSaysWhichStageItRepeats() {
+    ScriptedStage writer = script.shuffleStage(0, 5, 2);
+    ScriptedStage repair = script.shuffleStage(1, 5, 2);
+    ScriptedStage reader = script.resultStage(2, 1, 1);
+    script.job(0, 0, run, writer);
+    writer.submit(0).task(0, 0, 100).task(1, 0, 100).succeed(100);
+    script.job(100, 1, run, repair, reader);
+    repair.submit(100, 1).task(1, 100, 200).succeed(200);
+    reader.runs(200, 300);
+
+    StageReport report = script.finish(run, 300);
+
+    assertThat(report.stages().get(1).repeats()).hasValue(0);
+    assertThat(report.stages().get(2).parents()).containsExactly(0, 1);
+    assertThat(report.shuffleCount()).isEqualTo(1);
+  }
+
+  @Test
+  void secondShuffleOfOneRddIsNoRepeat() {
+    ScriptedStage first = script.shuffleStage(0, 5, 1);
+    ScriptedStage second = script.shuffleStage(1, 5, 1);
+    ScriptedStage reader = script.resultStage(2, 1, 1);
+    script.job(0, 0, run, first, second, reader);
+    first.runs(0, 100);
+    second.runs(100, 200);
+    reader.runs(200, 300);
+
+    StageReport report = script.finish(run, 300);
+
+    assertThat(report.stages().get(1).repeats()).isEmpty();
+    assertThat(report.stages().get(2).parents()).containsExactly(1);
+    assertThat(report.shuffleCount()).isEqualTo(2);
   }
 
   @Test
@@ -87,7 +124,7 @@ class StageGraphTest {
     assertThat(summary.status()).isEqualTo(StageStatus.RUNNING);
     assertThat(summary.endMillis()).isEmpty();
     assertThat(summary.idleSlotMillis()).hasValue(3_000);
-    assertThat(script.slots.runningStage(0)).as("held after its run ended").isNull();
+    assertThat(script.cluster.usage(Script.ORIGIN + 1_000).forecast()).isEmpty();
   }
 
   @Test
@@ -103,9 +140,9 @@ class StageGraphTest {
 
     StageReport report = script.finish(run, time);
 
-    assertThat(report.stages()).hasSize(StageRecorder.MAX_STAGES);
+    assertThat(report.stages()).hasSize(RunStages.MAX_STAGES);
     assertThat(report.stages()).extracting(StageSummary::stageId).contains(1_234).isSorted();
-    assertThat(report.omittedStages()).isEqualTo(3_000 - StageRecorder.MAX_STAGES);
+    assertThat(report.omittedStages()).isEqualTo(3_000 - RunStages.MAX_STAGES);
     assertThat(report.shuffleCount()).isEqualTo(3_000);
     StageReport brief = report.withoutDetail();
     assertThat(brief.stages()).hasSize(20).extracting(StageSummary::stageId).contains(1_234);

@@ -40,7 +40,7 @@ public abstract class StageSummary {
   /** Empty if some of the stage's task events never arrived. */
   public abstract Optional<TaskSummary> tasks();
 
-  abstract Builder toBuilder();
+  public abstract Builder toBuilder();
 
   final StageSummary withoutDetail() {
     return tasks()

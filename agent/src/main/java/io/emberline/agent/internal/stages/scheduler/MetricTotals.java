@@ -1,4 +1,4 @@
-package io.emberline.agent.internal.stages;
+package io.emberline.agent.internal.stages.scheduler;
 
 import io.emberline.facets.Volume;
 import io.emberline.facets.internal.stages.TaskCosts;
@@ -15,6 +15,8 @@ final class MetricTotals {
   private long fetchWaitMillis;
   private long spillBytes;
   private long peakMemoryBytes;
+  private long shuffleWriteNanos;
+  private long runMillis;
 
   private long inputRows;
   private long inputBytes;
@@ -29,6 +31,8 @@ final class MetricTotals {
   void addCosts(TaskMetrics task) {
     hasCosts = true;
     cpuNanos += task.executorCpuTime();
+    shuffleWriteNanos += task.shuffleWriteMetrics().writeTime();
+    runMillis += task.executorRunTime();
     gcMillis += task.jvmGCTime();
     fetchWaitMillis += task.shuffleReadMetrics().fetchWaitTime();
     spillBytes += task.diskBytesSpilled();
@@ -46,6 +50,14 @@ final class MetricTotals {
     shuffleReadBytes += shuffleRead.totalBytesRead();
     shuffleWriteRows += task.shuffleWriteMetrics().recordsWritten();
     shuffleWriteBytes += task.shuffleWriteMetrics().bytesWritten();
+  }
+
+  long shuffleWriteMillis() {
+    return shuffleWriteNanos / 1_000_000;
+  }
+
+  long runMillis() {
+    return runMillis;
   }
 
   void describe(TaskSummary.Builder summary, boolean wroteShuffle) {

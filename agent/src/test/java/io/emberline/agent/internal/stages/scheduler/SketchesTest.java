@@ -1,4 +1,4 @@
-package io.emberline.agent.internal.stages;
+package io.emberline.agent.internal.stages.scheduler;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
@@ -35,16 +35,16 @@ class SketchesTest {
     Random random = new Random(seed);
     long[] slotFreeAt = new long[8];
     long[][] tasks = new long[count][];
-    Timeline timeline = new Timeline(0);
+    BusySlots busySlots = new BusySlots(0);
     for (int i = 0; i < count; i++) {
       long launch = slotFreeAt[i % 8] + random.nextInt(300);
       slotFreeAt[i % 8] = launch + 1 + random.nextInt(random.nextInt(50) == 0 ? 50_000 : 1_000);
       tasks[i] = new long[] {launch, slotFreeAt[i % 8]};
-      timeline.add(launch, slotFreeAt[i % 8]);
+      busySlots.add(launch, slotFreeAt[i % 8]);
     }
     long end = Arrays.stream(slotFreeAt).max().orElseThrow();
 
-    List<Double> slices = timeline.slices(end, List.of());
+    List<Double> slices = busySlots.slices(end, List.of(), Integer.MAX_VALUE);
 
     assertThat(slices).hasSizeBetween(1, 40);
     double width = (double) end / slices.size();

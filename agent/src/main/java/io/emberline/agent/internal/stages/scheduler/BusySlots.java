@@ -1,4 +1,4 @@
-package io.emberline.agent.internal.stages;
+package io.emberline.agent.internal.stages.scheduler;
 
 import java.util.Arrays;
 import java.util.List;
@@ -7,7 +7,7 @@ import java.util.List;
  * How many of a stage's tasks ran at each moment, in bounded memory. It keeps steps up and down:
  * singly at first, then summed in cells that double in width as the stage goes on.
  */
-final class Timeline {
+final class BusySlots {
   private static final int CELLS = 512;
   private static final int MAX_SLICES = 40;
   private static final int MIN_SLICE_MILLIS = 10;
@@ -20,7 +20,7 @@ final class Timeline {
   private long cellMillis; // 0 while steps are kept singly
   private long latest;
 
-  Timeline(long origin) {
+  BusySlots(long origin) {
     this.origin = origin;
   }
 
@@ -29,8 +29,12 @@ final class Timeline {
     step(Math.max(0, finishTime - origin), -1);
   }
 
-  /** Returns the mean of each slice up to the end, given the launches of tasks that still run. */
-  List<Double> slices(long endTime, List<Long> openLaunches) {
+  /**
+   * Returns the mean of each slice up to the end, given the launches of tasks that still run. Spark
+   * gives a slot away before it stamps the end of the task that had it, the more so after a
+   * failure, so no mean may exceed the slots.
+   */
+  List<Double> slices(long endTime, List<Long> openLaunches, int slots) {
     long span = endTime - origin;
     if (span <= 0) {
       return List.of();
@@ -48,7 +52,7 @@ final class Timeline {
         slices.add(offset, 1, offset);
       }
     }
-    return slices.means();
+    return slices.means(slots);
   }
 
   private void step(long offset, int change) {
@@ -109,13 +113,13 @@ final class Timeline {
       moments[slice] += moment;
     }
 
-    List<Double> means() {
+    List<Double> means(int slots) {
       Double[] means = new Double[changes.length];
       int running = 0;
       for (int i = 0; i < means.length; i++) {
         // A step counts for the part of its slice that follows it.
         double mean = running + changes[i] * (i + 1.0) - moments[i] / width;
-        means[i] = Math.max(0, Math.round(mean * 100)) / 100.0;
+        means[i] = Math.max(0, Math.round(Math.min(slots, mean) * 100)) / 100.0;
         running += changes[i];
       }
       return List.of(means);

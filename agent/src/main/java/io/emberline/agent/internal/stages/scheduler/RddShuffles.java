@@ -1,4 +1,4 @@
-package io.emberline.agent.internal.stages;
+package io.emberline.agent.internal.stages.scheduler;
 
 import io.emberline.agent.internal.spark.StageInfos;
 import io.emberline.facets.internal.stages.Boundary;
@@ -7,7 +7,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.apache.spark.scheduler.SparkListenerJobStart;
 import org.apache.spark.scheduler.StageInfo;
 import org.apache.spark.storage.RDDInfo;
 
@@ -15,15 +14,13 @@ import org.apache.spark.storage.RDDInfo;
 final class RddShuffles {
   private RddShuffles() {}
 
-  static void explain(SparkListenerJobStart job, List<StageInfo> jobStages, Shuffles shuffles) {
-    boolean hasPlan =
-        job.properties() != null && job.properties().getProperty("spark.sql.execution.id") != null;
+  static void explain(OpenJob job, List<StageInfo> jobStages) {
+    boolean hasPlan = job.executionId != StageInfos.NONE;
     Map<Integer, List<StageInfo>> writersByRdd = new HashMap<>();
     for (StageInfo stage : jobStages) {
-      if (StageInfos.shuffleId(stage) != StageInfos.NONE) {
+      if (job.listing(stage).isParent) {
         List<RDDInfo> rdds = StageInfos.rdds(stage);
-        if (!rdds.isEmpty()
-            && !(hasPlan && StageInfos.scopeName(rdds.get(0)).endsWith("Exchange"))) {
+        if (!rdds.isEmpty() && !(hasPlan && StageShape.isExchange(rdds.get(0)))) {
           writersByRdd.computeIfAbsent(rdds.get(0).id(), id -> new ArrayList<>()).add(stage);
         }
       }
@@ -32,12 +29,12 @@ final class RddShuffles {
       return;
     }
     for (StageInfo stage : jobStages) {
-      explainReads(stage, writersByRdd, shuffles);
+      explainReads(stage, writersByRdd, job);
     }
   }
 
   private static void explainReads(
-      StageInfo stage, Map<Integer, List<StageInfo>> writersByRdd, Shuffles shuffles) {
+      StageInfo stage, Map<Integer, List<StageInfo>> writersByRdd, OpenJob job) {
     List<Integer> parentStages = StageInfos.parentIds(stage);
     for (RDDInfo reader : StageInfos.rdds(stage)) {
       if (!readsShuffle(reader)) {
@@ -45,12 +42,12 @@ final class RddShuffles {
       }
       for (Integer parentRdd : StageInfos.parentIds(reader)) {
         for (StageInfo writer : writersByRdd.getOrDefault(parentRdd, List.of())) {
-          int shuffleId = StageInfos.shuffleId(writer);
           if (parentStages.contains(writer.stageId())) {
-            if (shuffles.destinations(shuffleId) == StageInfos.NONE) {
-              shuffles.sized(shuffleId, reader.numPartitions());
+            ListedStage listed = job.listing(writer);
+            if (listed.destinations == StageInfos.NONE) {
+              listed.destinations = reader.numPartitions();
             }
-            shuffles.explained(shuffleId, Boundary.of(cause(writer, reader), List.of()));
+            listed.boundary = Boundary.of(cause(writer, reader), List.of());
           }
         }
       }

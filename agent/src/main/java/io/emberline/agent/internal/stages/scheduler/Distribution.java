@@ -1,4 +1,4 @@
-package io.emberline.agent.internal.stages;
+package io.emberline.agent.internal.stages.scheduler;
 
 import java.util.Arrays;
 import org.HdrHistogram.IntCountsHistogram;

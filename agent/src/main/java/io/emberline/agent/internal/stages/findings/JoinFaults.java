@@ -1,0 +1,211 @@
+package io.emberline.agent.internal.stages.findings;
+
+import io.emberline.agent.internal.stages.operators.MetricValues;
+import io.emberline.agent.internal.stages.operators.OperatorWords;
+import io.emberline.agent.internal.stages.operators.PlanStep;
+import io.emberline.agent.internal.stages.operators.PlanStep.Operation;
+import io.emberline.agent.internal.stages.operators.ScanNames;
+import io.emberline.facets.internal.stages.Finding.Kind;
+import io.emberline.facets.internal.stages.StageRole;
+import io.emberline.facets.internal.stages.TaskCosts;
+import io.emberline.runs.internal.text.Units;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * FAN_OUT and MISSED_BROADCAST: a join multiplied rows, or shuffled a large side for a small one.
+ */
+final class JoinFaults {
+  private static final long MIN_FAN_OUT_ROWS = 100_000;
+  private static final int FAN_OUT_FACTOR = 10;
+  private static final int FAN_OUT_FACTOR_WITHOUT_KEYS = 100;
+  private static final long MAX_SMALL_BYTES = 64 << 20;
+  private static final long DEFAULT_BROADCAST_BYTES = 10 << 20;
+  private static final int LARGE_FACTOR = 20;
+
+  private JoinFaults() {}
+
+  static @Nullable Fault fanOut(StageEvidence stage, MetricValues metrics) {
+    if (!stage.ranCleanly() || stage.summary.role() == StageRole.SAMPLE) {
+      return null;
+    }
+    for (PlanStep join : stage.plan.steps(Operation.JOIN)) {
+      long out = metrics.of(join, PlanStep.ROWS).orElse(0);
+      if (out < MIN_FAN_OUT_ROWS || join.children().size() != 2) {
+        continue;
+      }
+      long left = rows(join.children().get(0), metrics);
+      long right = rows(join.children().get(1), metrics);
+      List<String> keys = join.keys();
+      int factor = keys.isEmpty() ? FAN_OUT_FACTOR_WITHOUT_KEYS : FAN_OUT_FACTOR;
+      if (left > 0 && right > 0 && out / factor >= left + right) {
+        // A Cartesian product reads each side once for every partition of the other.
+        String from =
+            join.name().contains("Cartesian")
+                ? ""
+                : " from " + Units.number(left) + " and " + Units.number(right);
+        String key = OperatorWords.listed(keys);
+        String facts =
+            "A join "
+                + (keys.isEmpty() ? "without keys" : "on " + key)
+                + " in stage "
+                + stage.id()
+                + " gave "
+                + Units.count(out, "row")
+                + from
+                + ".";
+        String remedy =
+            keys.isEmpty()
+                ? "Add an equality to its condition, unless every pair of rows is meant."
+                : "Values of "
+                    + key
+                    + " repeat on both sides, so add the missing column to the key, or deduplicate one side first.";
+        return new Fault(Kind.FAN_OUT, stage.id(), facts, remedy)
+            .causedBy(key)
+            .weighing(out)
+            .alsoCosting((long) (stage.stage.millis() * (1 - (double) (left + right) / out)));
+      }
+    }
+    return null;
+  }
+
+  /** Returns the rows that a node gave, from the nearest one that counts them, or 0 if unknown. */
+  private static long rows(PlanStep top, MetricValues metrics) {
+    PlanStep step = top;
+    while (true) {
+      OptionalLong counted =
+          metrics.of(
+              step, step.operation() == Operation.SHUFFLE ? PlanStep.ROWS_SHUFFLED : PlanStep.ROWS);
+      boolean keepsRows =
+          step.operation() == Operation.PASS
+              || step.operation() == Operation.BROADCAST
+              || step.operation() == Operation.WINDOW
+              || step.name().endsWith("Project")
+              || step.name().endsWith("Coalesce");
+      if (counted.isPresent()) {
+        return counted.getAsLong();
+      } else if (step.name().endsWith("Union")) {
+        long[] parts = step.children().stream().mapToLong(child -> rows(child, metrics)).toArray();
+        return Arrays.stream(parts).anyMatch(part -> part == 0) ? 0 : Arrays.stream(parts).sum();
+      } else if (!keepsRows || step.children().size() != 1) {
+        return 0;
+      }
+      step = step.children().get(0);
+    }
+  }
+
+  static List<Fault> missedBroadcasts(RunEvidence run) {
+    List<Fault> faults = new ArrayList<>(0);
+    for (StageEvidence stage : run.stages()) {
+      for (PlanStep join : stage.plan.steps(Operation.JOIN)) {
+        boolean judged =
+            stage.ranCleanly()
+                && stage.summary.role() != StageRole.SAMPLE
+                && join.name().endsWith("Join")
+                && join.children().size() == 2;
+        for (int side = 0; judged && side < 2; side++) {
+          Fault fault = canBroadcast(join, side) ? missedBroadcast(run, stage, join, side) : null;
+          if (fault != null) {
+            faults.add(fault);
+          }
+        }
+      }
+    }
+    return faults;
+  }
+
+  /** An outer, semi or anti join has to stream the side whose rows it keeps. */
+  private static boolean canBroadcast(PlanStep join, int side) {
+    String text = join.text();
+    return text.contains("], Inner")
+        || text.contains("], Cross")
+        || (side == 0
+            ? text.contains("], RightOuter")
+            : text.contains("], Left") || text.contains("], ExistenceJoin"));
+  }
+
+  private static @Nullable Fault missedBroadcast(
+      RunEvidence run, StageEvidence stage, PlanStep join, int smallSide) {
+    StageEvidence smallWriter = writer(run, join.children().get(smallSide));
+    StageEvidence largeWriter = writer(run, join.children().get(1 - smallSide));
+    long small = shuffledBytes(smallWriter, run.metrics());
+    long large = shuffledBytes(largeWriter, run.metrics());
+    if (smallWriter == null
+        || largeWriter == null
+        || small == 0
+        || small > MAX_SMALL_BYTES
+        || large < LARGE_FACTOR * small
+        || large < DEFAULT_BROADCAST_BYTES) {
+      return null;
+    }
+    String facts =
+        "The join on "
+            + OperatorWords.listed(join.keys())
+            + " in stage "
+            + stage.id()
+            + " shuffled "
+            + Units.bytes(large)
+            + source(largeWriter)
+            + " to meet "
+            + Units.bytes(small)
+            + source(smallWriter)
+            + ".";
+    long reading = stage.tasks.costs().map(TaskCosts::fetchWaitMillis).orElse(0L);
+    for (PlanStep step = join.children().get(1 - smallSide);
+        step.operation() == Operation.PASS && step.children().size() == 1;
+        step = step.children().get(0)) {
+      reading += run.metrics().of(step, "sort time").orElse(0);
+    }
+    long lost =
+        largeWriter.savedBy(largeWriter.stage.tasks().shuffleWriteMillis())
+            + stage.savedBy(reading);
+    if (run.broadcastsOff() && small <= DEFAULT_BROADCAST_BYTES) {
+      return new Fault(
+              Kind.MISSED_BROADCAST,
+              stage.id(),
+              facts,
+              "spark.sql.autoBroadcastJoinThreshold turns broadcasts off, so unset it or wrap the small side in broadcast().")
+          .alsoCosting(lost);
+    }
+    return new Fault(
+            Kind.MISSED_BROADCAST,
+            stage.id(),
+            facts,
+            "Wrap the small side in broadcast(), or hint /*+ BROADCAST */, and the large side can stay where it is.")
+        .costing(lost);
+  }
+
+  /** Returns the stage that shuffled a side for its join alone, or null. */
+  private static @Nullable StageEvidence writer(RunEvidence run, PlanStep side) {
+    PlanStep step = side;
+    while ((step.operation() == Operation.PASS || step.operation() == Operation.BROADCAST)
+        && step.children().size() == 1) {
+      step = step.children().get(0);
+    }
+    if (step.operation() != Operation.SHUFFLE || step.repartitions()) {
+      return null;
+    }
+    long metric = step.metricId(PlanStep.ROWS_SHUFFLED);
+    for (StageEvidence stage : run.stages()) {
+      if (stage.ranCleanly() && stage.stage.metrics().containsKey(metric)) {
+        return stage;
+      }
+    }
+    return null;
+  }
+
+  /** The size in memory, which is what a broadcast would take. */
+  private static long shuffledBytes(@Nullable StageEvidence writer, MetricValues metrics) {
+    PlanStep exchange = writer == null ? null : writer.plan.exchange();
+    return exchange == null ? 0 : metrics.of(exchange, "data size").orElse(0);
+  }
+
+  private static String source(StageEvidence writer) {
+    List<PlanStep> scans = writer.plan.steps(Operation.SCAN);
+    String name = scans.size() == 1 ? ScanNames.of(scans.get(0)) : "";
+    return name.isEmpty() ? " from stage " + writer.id() : " of " + name;
+  }
+}

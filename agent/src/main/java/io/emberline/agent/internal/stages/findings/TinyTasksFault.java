@@ -1,0 +1,67 @@
+package io.emberline.agent.internal.stages.findings;
+
+import io.emberline.agent.internal.stages.operators.PlanStep;
+import io.emberline.agent.internal.stages.operators.PlanStep.Operation;
+import io.emberline.agent.internal.stages.operators.ScanNames;
+import io.emberline.agent.internal.stages.scheduler.TaskTally;
+import io.emberline.facets.internal.stages.Finding.Kind;
+import io.emberline.runs.internal.text.Units;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** TINY_TASKS: a stage has so many short tasks that handing them out is much of its time. */
+final class TinyTasksFault {
+  private static final int MIN_WAVES = 10;
+  private static final long MAX_MEDIAN_MILLIS = 200;
+
+  private TinyTasksFault() {}
+
+  static @Nullable Fault of(StageEvidence stage) {
+    int slots = stage.stage.peakSlots();
+    long tasks = stage.tasks.succeeded();
+    TaskTally tally = stage.stage.tasks();
+    if (!stage.ranCleanly()
+        || slots == 0
+        || tasks < (long) MIN_WAVES * slots
+        || tally.millisAtPercentile(50) > MAX_MEDIAN_MILLIS) {
+      return null;
+    }
+    // Slots that stood idle before the last wave were waiting for the driver to hand out tasks.
+    long unfed = stage.summary.idleSlotMillis().orElse(0) - tally.millisAtPercentile(100) * slots;
+    long overhead =
+        stage.taskMillis()
+            - tally.runMillis()
+            + (stage.stage.tasks().startedCold() ? 0 : Math.max(0, unfed));
+    if (2 * overhead < tally.runMillis()) {
+      return null;
+    }
+    String facts =
+        stage.title()
+            + " ran "
+            + Units.count(tasks, "task")
+            + " with a median of "
+            + Units.duration(tally.millisAtPercentile(50))
+            + ". Scheduling them took "
+            + Units.duration(overhead)
+            + " of slot time, and their work "
+            + Units.duration(tally.runMillis())
+            + ".";
+    String remedy = remedy(stage, Math.max(2L * slots, tally.runMillis() / 1_000));
+    return new Fault(Kind.TINY_TASKS, stage.id(), facts, remedy)
+        .causedBy(String.valueOf(tasks))
+        .costing(overhead / slots);
+  }
+
+  private static String remedy(StageEvidence stage, long enough) {
+    List<PlanStep> inputs = stage.plan.inputs();
+    if (!inputs.isEmpty() && inputs.stream().noneMatch(PlanStep::repartitions)) {
+      return "Lower spark.sql.shuffle.partitions to about " + enough + ".";
+    }
+    boolean readsFiles =
+        stage.plan.steps(Operation.SCAN).stream()
+            .anyMatch(scan -> !ScanNames.firstPath(scan).isEmpty());
+    return readsFiles
+        ? "Raise spark.sql.files.maxPartitionBytes, or coalesce to about " + enough + " partitions."
+        : "Use about " + enough + " partitions.";
+  }
+}

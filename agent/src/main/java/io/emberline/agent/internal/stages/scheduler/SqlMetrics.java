@@ -1,0 +1,35 @@
+package io.emberline.agent.internal.stages.scheduler;
+
+import io.emberline.agent.spi.spark.Scala;
+import java.util.HashMap;
+import java.util.Map;
+import org.apache.spark.scheduler.AccumulableInfo;
+import org.apache.spark.scheduler.StageInfo;
+import org.jspecify.annotations.Nullable;
+import scala.Tuple2;
+
+/** Reads the totals of a plan's metrics from a finished stage, which costs its tasks nothing. */
+final class SqlMetrics {
+  private SqlMetrics() {}
+
+  /** Returns totals by accumulator id, together with those of earlier attempts. */
+  static Map<Long, Long> of(StageInfo stage, Map<Long, Long> earlier) {
+    Map<Long, Long> totals = new HashMap<>(earlier);
+    for (Object entry : Scala.list(stage.accumulables(), Object.class)) {
+      AccumulableInfo metric = (AccumulableInfo) ((Tuple2<?, ?>) entry)._2();
+      if ("sql".equals(Scala.orNull(metric.metadata()))) {
+        totals.put(metric.id(), number(Scala.orNull(metric.value())));
+      }
+    }
+    return totals;
+  }
+
+  // An event log has them as text, and a vendor's need not be a number at all.
+  private static long number(@Nullable Object value) {
+    try {
+      return value instanceof Long ? (Long) value : Long.parseLong(String.valueOf(value));
+    } catch (NumberFormatException e) {
+      return 0;
+    }
+  }
+}

@@ -128,11 +128,14 @@ class CheckScheduleTest {
     StringBuilder log = new StringBuilder(Sample.log(Sample.application("START", DAY)));
     for (int batch = 0; batch < 3 * 12 + 1; batch++) {
       long rows = batch / 3 == 11 ? 100 : 900 + batch % 3 * 5_000L;
+      long end = DAY + batch * 1_200L + 5;
+      // The first batch of each hour begins in the hour before.
+      Sample running = Sample.action("RUNNING", "batch" + batch, Math.max(DAY, end - 10));
+      Sample complete = Sample.action("COMPLETE", "batch" + batch, end);
       log.append(
           Sample.log(
-              Sample.action("COMPLETE", "batch" + batch, DAY + batch * 1_200L + 5)
-                  .streaming()
-                  .writes("/lake/events", rows)));
+              running.streaming().writes("/lake/events"),
+              complete.streaming().writes("/lake/events", rows)));
     }
 
     assertThat(Invocation.piping(log.toString(), "check", "--all").out())

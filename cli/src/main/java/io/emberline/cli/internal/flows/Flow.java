@@ -22,10 +22,8 @@ public final class Flow {
   private final List<DatasetUse> uses = new ArrayList<>(1);
   private final Writes writes = new Writes();
 
-  /** The rows that long streams added in the round, which their runs' totals do not tell. */
-  private OptionalLong streamed = OptionalLong.empty();
-
-  private boolean isOfLongStream;
+  /** By run: the rows that a long stream added in the round, which its record does not tell. */
+  private final Map<String, OptionalLong> streamed = new HashMap<>();
 
   Flow(Side side) {
     this.side = side;
@@ -42,8 +40,7 @@ public final class Flow {
   void addStreamed(RunRecord run, DatasetUse use, OptionalLong rows) {
     runs.add(run);
     uses.add(use);
-    rows.ifPresent(more -> streamed = OptionalLong.of(streamed.orElse(0) + more));
-    isOfLongStream = true;
+    streamed.put(run.id(), rows);
   }
 
   public Side side() {
@@ -83,17 +80,16 @@ public final class Flow {
   }
 
   public OptionalLong rows() {
-    if (isOfLongStream) {
-      return streamed;
-    }
-    return side == Side.WRITTEN ? writes.rows().exact() : read(Volume::rows);
+    Total total = side == Side.WRITTEN ? writes.rows() : read(Volume::rows);
+    streamed.values().forEach(total::add);
+    return total.exact();
   }
 
   public OptionalLong bytes() {
-    if (isOfLongStream) {
+    if (!streamed.isEmpty()) {
       return OptionalLong.empty();
     }
-    return side == Side.WRITTEN ? writes.bytes().exact() : read(Volume::bytes);
+    return side == Side.WRITTEN ? writes.bytes().exact() : read(Volume::bytes).exact();
   }
 
   /** The batch runs whose time belongs to this dataset: its writers, or those that only read it. */
@@ -122,18 +118,18 @@ public final class Flow {
   }
 
   /** Reading the same part twice brings no more data, but each batch of a stream does. */
-  private OptionalLong read(Function<Volume, OptionalLong> figure) {
+  private Total read(Function<Volume, OptionalLong> figure) {
     Map<Object, Long> byPart = new HashMap<>();
     for (int i = 0; i < uses.size(); i++) {
       RunRecord run = runs.get(i);
       OptionalLong value = figure.apply(uses.get(i).volume());
-      if (value.isPresent() && run.hasCommitted()) {
+      if (value.isPresent() && run.hasCommitted() && !streamed.containsKey(run.id())) {
         byPart.merge(
             run.stream() ? run.id() : uses.get(i).partitions(), value.getAsLong(), Math::max);
       }
     }
     Total total = new Total();
     byPart.values().forEach(value -> total.add(OptionalLong.of(value)));
-    return total.exact();
+    return total;
   }
 }

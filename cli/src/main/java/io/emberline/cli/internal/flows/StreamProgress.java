@@ -7,21 +7,41 @@ import io.emberline.runs.internal.model.RunRecord;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.OptionalLong;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 
 /** The running totals of streams, hour by hour. A run's record holds only the last of them. */
 public final class StreamProgress implements Consumer<Event> {
-  /** By run, side and folded dataset: the greatest total that each hour saw. */
-  private final Map<List<Object>, NavigableMap<Instant, Long>> totals = new HashMap<>();
+  private final Map<String, HourlyTotals> byRun = new HashMap<>();
 
-  private final Set<String> reporting = new HashSet<>();
+  private static final class HourlyTotals {
+    final Instant firstHour;
+
+    /** By side and folded dataset: the greatest total that each hour saw. */
+    final Map<List<Object>, NavigableMap<Instant, Long>> rows = new HashMap<>();
+
+    HourlyTotals(Instant firstHour) {
+      this.firstHour = firstHour;
+    }
+
+    void note(Instant hour, Side side, JsonNode datasets, String pointer) {
+      Map<Name, Long> totals = new HashMap<>();
+      for (JsonNode dataset : datasets) {
+        long total = dataset.at(pointer).asLong(-1);
+        if (total >= 0) {
+          totals.merge(Name.of(dataset).folded(), total, Long::sum);
+        }
+      }
+      totals.forEach(
+          (dataset, total) ->
+              rows.computeIfAbsent(List.of(side, dataset), key -> new TreeMap<>())
+                  .merge(hour, total, Math::max));
+    }
+  }
 
   @Override
   public void accept(Event event) {
@@ -30,41 +50,35 @@ public final class StreamProgress implements Consumer<Event> {
       return;
     }
     String run = json.at("/run/runId").asText();
-    if (json.path("eventType").asText().equals("RUNNING")) {
-      reporting.add(run);
-      note(event, run, Side.READ, json.path("inputs"), "/inputFacets/inputStatistics/rowCount");
-      note(
-          event,
-          run,
-          Side.WRITTEN,
-          json.path("outputs"),
-          "/outputFacets/outputStatistics/rowCount");
+    Instant hour = event.time().truncatedTo(ChronoUnit.HOURS);
+    String type = json.path("eventType").asText();
+    HourlyTotals totals =
+        type.equals("RUNNING")
+            ? byRun.computeIfAbsent(run, id -> new HourlyTotals(hour))
+            : byRun.get(run);
+    if (totals == null) {
+      return;
+    }
+    if (type.equals("COMPLETE") && totals.firstHour.equals(hour)) {
+      // openlineage-spark makes a run of each batch. Its record says all there is to say.
+      byRun.remove(run);
+    } else {
+      totals.note(hour, Side.READ, json.path("inputs"), "/inputFacets/inputStatistics/rowCount");
+      totals.note(
+          hour, Side.WRITTEN, json.path("outputs"), "/outputFacets/outputStatistics/rowCount");
     }
   }
 
-  private void note(Event event, String run, Side side, JsonNode datasets, String pointer) {
-    Map<Name, Long> rows = new HashMap<>();
-    for (JsonNode dataset : datasets) {
-      long total = dataset.at(pointer).asLong(-1);
-      if (total >= 0) {
-        rows.merge(Name.of(dataset).folded(), total, Long::sum);
-      }
-    }
-    rows.forEach(
-        (dataset, total) ->
-            totals
-                .computeIfAbsent(List.of(run, side, dataset), key -> new TreeMap<>())
-                .merge(event.time().truncatedTo(ChronoUnit.HOURS), total, Math::max));
-  }
-
-  /** Whether the run told its totals as it went. */
+  /** Whether the run's rows must be taken hour by hour from {@link #rows}. */
   boolean reports(RunRecord run) {
-    return reporting.contains(run.id());
+    return byRun.containsKey(run.id());
   }
 
   /** The rows that a stream added in the hour that begins at a time, if it counts them at all. */
   OptionalLong rows(RunRecord run, Side side, Name dataset, Instant hour) {
-    NavigableMap<Instant, Long> byHour = totals.get(List.of(run.id(), side, dataset));
+    HourlyTotals totals = byRun.get(run.id());
+    NavigableMap<Instant, Long> byHour =
+        totals == null ? null : totals.rows.get(List.of(side, dataset));
     if (byHour == null) {
       return OptionalLong.empty();
     }

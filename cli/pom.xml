@@ -74,6 +74,13 @@
       <version>0.9.1</version>
     </dependency>
     <dependency>
+      <!-- The report's charts. PageTemplate and package.json name the same version. -->
+      <groupId>org.webjars.npm</groupId>
+      <artifactId>uplot</artifactId>
+      <version>1.6.30</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>com.google.auto.value</groupId>
       <artifactId>auto-value-annotations</artifactId>
     </dependency>
@@ -152,6 +159,14 @@
                     <exclude>plugin.xml</exclude>
                     <exclude>META-INF/eclipse.inf</exclude>
                   </excludes>
+                </filter>
+                <filter>
+                  <artifact>org.webjars.npm:uplot</artifact>
+                  <includes>
+                    <include>**/LICENSE</include>
+                    <include>**/uPlot.esm.js</include>
+                    <include>**/uPlot.min.css</include>
+                  </includes>
                 </filter>
               </filters>
               <transformers>

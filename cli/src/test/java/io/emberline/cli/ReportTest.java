@@ -6,9 +6,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Base64;
+import java.util.zip.GZIPInputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -17,28 +20,34 @@ class ReportTest {
   @TempDir Path folder;
 
   @Test
-  void edgesSumTheCommittedRunsOfAJob() throws IOException {
-    String first = log(action("COMPLETE", "job", 1).reads("/in", 10).writes("/out", 4, 1024, 1));
-    String second = first.replace("\"runId\":\"job\"", "\"runId\":\"second\"");
-    String failed =
-        log(action("FAIL", "job", 2).reads("/in").writes("/out", 99))
-            .replace("\"runId\":\"job\"", "\"runId\":\"third\"");
+  void drawsATableThatIsMergedIntoItselfAsOneBox() throws IOException {
+    Sample merge = action("COMPLETE", "merge", 1).reads("/t", 1).reads("/new", 1).writes("/t", 2);
 
-    JsonNode edges = index(page(first + second + failed)).path("edges");
+    JsonNode picture = block(page(log(merge)), "index").path("picture");
 
-    assertThat(edges.findValues("label").toString())
-        .isEqualTo("[[\">=20 rows\"], [\"8 rows\",\"2.0 KiB, 2 files\"]]");
+    assertThat(picture.findValuesAsText("title")).containsExactly("new", "t");
+    assertThat(picture.path("arrows")).hasSize(1);
   }
 
   @Test
-  void laysOutAJobThatWritesWhatItReads() throws IOException {
-    JsonNode index =
-        index(page(log(action("COMPLETE", "merge", 1).reads("/t", 1).writes("/t", 2))));
+  void noTwoBoxesHaveOneTitle() throws IOException {
+    Sample first = action("COMPLETE", "a", 1).reads("/eu/raw/t").reads("/x");
+    Sample second = action("COMPLETE", "b", 2).reads("/us/raw/t").reads("/x");
 
-    assertThat(index.path("edges").findValues("route"))
-        .hasSize(2)
-        .allMatch(route -> route.size() >= 4)
-        .doesNotHaveDuplicates();
+    JsonNode picture = block(page(log(first, second)), "index").path("picture");
+
+    assertThat(picture.findValuesAsText("title")).hasSize(5).doesNotHaveDuplicates();
+  }
+
+  @Test
+  void aRunsDetailComesFromAllItsEventsAndItsEndingWins() throws IOException {
+    Sample start = action("START", "a", 1).error("early");
+    start.at("/job/facets/sql").put("query", "SELECT 1");
+
+    String page = page(log(action("FAIL", "a", 1).error("late"), start));
+
+    assertThat(block(page, "details-0").path("0"))
+        .hasToString("{\"error\":\"late\",\"sql\":\"SELECT 1\"}");
   }
 
   @Test
@@ -48,14 +57,28 @@ class ReportTest {
         page(log(action("FAIL", "a", 1).reads("NAME").error("NAME")).replace("NAME", hostile));
 
     assertThat(page).doesNotContain("<img");
-    assertThat(index(page).at("/nodes/1/name").asText()).startsWith("</script><!--data-->");
+    assertThat(block(page, "index").at("/runs/0/columns/cause/values/0").asText())
+        .startsWith("</script><!--data-->");
   }
 
   @Test
   void saysWhenItsSenderRoundedASnapshotId() throws IOException {
     String log = Files.readString(Path.of("src/test/resources/openlineage-spark.log"));
 
-    assertThat(page(log)).contains("E18 (rounded by its sender)");
+    assertThat(block(page(log), "details-0").toString()).contains("E18 (rounded by its sender)");
+  }
+
+  @Test
+  void takesTheRulesOfCheck() throws IOException {
+    Path rules =
+        Files.writeString(folder.resolve("rules.yaml"), "datasets: [{match: t, minRows: 5}]");
+    Path page = folder.resolve("report.html");
+
+    Invocation.piping(
+        log(action("COMPLETE", "a", 1).writes("/t", 2)), "report", "--rules", rules, "-o", page);
+
+    assertThat(block(Files.readString(page), "index").at("/alerts/0/message").asText())
+        .contains("at least 5");
   }
 
   @Test
@@ -68,11 +91,11 @@ class ReportTest {
   }
 
   @Test
-  void writesNoPageWithoutEvents() {
+  void leavesNoFileWithoutEvents() {
     Path page = folder.resolve("report.html");
 
     assertThat(Invocation.piping("INFO\n", "report", "-o", page).exitCode()).isEqualTo(2);
-    assertThat(page).doesNotExist();
+    assertThat(folder).isEmptyDirectory();
   }
 
   private String page(String log) throws IOException {
@@ -81,9 +104,10 @@ class ReportTest {
     return Files.readString(page);
   }
 
-  private static JsonNode index(String page) throws IOException {
-    String opening = "id=\"index\">";
+  private static JsonNode block(String page, String id) throws IOException {
+    String opening = "id=\"" + id + "\">";
     int start = page.indexOf(opening) + opening.length();
-    return new ObjectMapper().readTree(page.substring(start, page.indexOf("</script>", start)));
+    byte[] gzip = Base64.getDecoder().decode(page.substring(start, page.indexOf('<', start)));
+    return new ObjectMapper().readTree(new GZIPInputStream(new ByteArrayInputStream(gzip)));
   }
 }

@@ -1,22 +1,25 @@
 package io.emberline.cli.internal.report;
 
+import static java.util.Objects.requireNonNull;
+
+import io.emberline.cli.internal.check.Assessment;
 import io.emberline.cli.internal.exit.Failure;
+import io.emberline.cli.internal.flows.StreamProgress;
 import io.emberline.cli.internal.input.History;
 import io.emberline.cli.internal.input.Period;
+import io.emberline.cli.internal.rules.Rules;
+import io.emberline.cli.internal.rules.RulesFile;
 import io.emberline.cli.internal.text.Terminal;
 import io.emberline.runs.internal.model.Retention;
 import io.emberline.runs.internal.model.RunRecord;
 import io.emberline.runs.internal.text.Line;
 import io.emberline.runs.internal.text.Units;
-import java.io.BufferedWriter;
 import java.io.IOException;
-import java.io.OutputStreamWriter;
-import java.io.Writer;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -25,9 +28,13 @@ import picocli.CommandLine.Parameters;
 /** The {@code report} command. */
 @Command(
     name = "report",
-    description = "Writes one offline page with the lineage graph, stage timelines and findings.",
+    description =
+        "Writes one offline page: what needs attention, each dataset's history and lineage, and"
+            + " each run's stages.",
     footer = "%nExample:%n  emberline report driver.log -o report.html")
 public final class ReportCommand implements Runnable {
+  private static final long MOST_BYTES = 15_000_000;
+
   private final Terminal terminal;
 
   @Parameters(paramLabel = "FILE", description = "Logs or folders; standard input if none, or -.")
@@ -39,6 +46,12 @@ public final class ReportCommand implements Runnable {
       description = "The file to write. Default: ${DEFAULT-VALUE}.")
   private Path output = Path.of("report.html");
 
+  @Option(
+      names = "--rules",
+      paramLabel = "FILE",
+      description = "The rules file of check, so that the page has the same alerts.")
+  private @Nullable Path rulesFile;
+
   @Mixin private Period period = new Period();
 
   public ReportCommand(Terminal terminal) {
@@ -47,37 +60,28 @@ public final class ReportCommand implements Runnable {
 
   @Override
   public void run() {
-    List<RunRecord> runs = History.read(files, period, Retention.EVERYTHING, terminal);
-    Graph graph = new Graph(runs);
-    if (!Layout.arrange(graph)) {
-      terminal.remark("the graph is too large to draw whole; the page shows it piece by piece");
-    }
+    Rules rules = rulesFile == null ? Rules.NONE : RulesFile.read(rulesFile);
     try {
-      prepareOutput();
-      // Unlike Files.newBufferedWriter, this does not fail on half of a surrogate pair.
-      try (Writer out =
-          new BufferedWriter(
-              new OutputStreamWriter(Files.newOutputStream(output), StandardCharsets.UTF_8))) {
-        Page.write(new PageData(runs, graph), out);
+      PageFile file = PageFile.prepare(output, files);
+      try (DetailStore details = new DetailStore(file.scratchFolder())) {
+        StreamProgress streams = new StreamProgress();
+        List<RunRecord> runs =
+            History.read(files, period, Retention.LINEAGE, terminal, streams.andThen(details::add));
+        rules.idle(runs).forEach(terminal::remark);
+        Assessment assessment = Assessment.of(runs, streams, rules);
+        PageTemplate template = new PageTemplate();
+        PageContent content =
+            new PageContent(runs, assessment, details, MOST_BYTES - template.size());
+        file.write(out -> template.write(content.blocks(), out));
+        content.omissions().forEach(terminal::remark);
+        terminal.print(
+            Line.of("Wrote " + output + ": " + Units.count(content.actionCount(), "run"))
+                .add(", " + Units.count(content.datasetCount(), "dataset")));
       }
     } catch (IOException e) {
       throw new Failure("cannot write " + output, e);
-    }
-    long actions = runs.stream().filter(run -> !run.application()).count();
-    terminal.print(
-        Line.of("Wrote " + output + ": " + Units.count(actions, "run"))
-            .add(", " + Units.count(graph.datasetCount(), "dataset")));
-  }
-
-  private void prepareOutput() throws IOException {
-    for (Path file : files) {
-      if (Files.exists(output) && Files.exists(file) && Files.isSameFile(file, output)) {
-        throw new Failure("cannot write " + output + ": it is one of the logs");
-      }
-    }
-    Path folder = output.toAbsolutePath().getParent();
-    if (folder != null && Files.notExists(folder)) {
-      Files.createDirectories(folder);
+    } catch (UncheckedIOException e) {
+      throw new Failure("cannot write " + output, requireNonNull(e.getCause()));
     }
   }
 }

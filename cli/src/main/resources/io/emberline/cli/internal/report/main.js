@@ -1,41 +1,113 @@
-// Fills the page.
+// Shows the view that the address names, and keeps the focus where a reader expects it.
 
-function showHeader(findings) {
-  const applications = [...new Set(runs.filter(run => run.application).map(run => run.name))];
-  const more = applications.length - 3;
-  const title = joined(' ', applications.slice(0, 3).join(', '), more > 0 && `and ${number(more)} more`) || 'Lineage';
-  document.title = `${title} · Emberline report`;
-  fill(byId('title'), title);
-  if (runs.length) {
-    const start = runs.reduce((first, run) => Math.min(first, run.start ?? run.end), Infinity);
-    fill(byId('period'), `${moment(start)} to ${moment(runs.at(-1).end)} UTC`);
+import {here} from '#page/base/address.js';
+import {fill, fixture} from '#page/base/dom.js';
+import {count, joined, number} from '#page/base/format.js';
+import {masthead, note} from '#page/base/widgets.js';
+import {datasets, jobs, report, runs, runsWithoutDetail} from '#page/data/model.js';
+import {attentionView} from '#page/views/attention.js';
+import {compareView} from '#page/views/compare.js';
+import {datasetView} from '#page/views/dataset.js';
+import {datasetsView} from '#page/views/datasets.js';
+import {jobView} from '#page/views/job.js';
+import {lineageView} from '#page/views/lineage.js';
+import {runView} from '#page/views/run.js';
+import {runsView} from '#page/views/runs.js';
+
+/** @import {Content} from '#page/base/dom.js' */
+
+/** @type {{key: string, tab: string, view: (place: URLSearchParams) => Content | Promise<Content>}[]} */
+const VIEWS = [
+  {key: 'run', tab: '#runs', view: runView},
+  {key: 'runs', tab: '#runs', view: runsView},
+  {key: 'job', tab: '#runs', view: jobView},
+  {key: 'compare', tab: '#runs', view: compareView},
+  {key: 'dataset', tab: '#datasets', view: datasetView},
+  {key: 'datasets', tab: '#datasets', view: datasetsView},
+  {key: 'lineage', tab: '#lineage', view: lineageView},
+];
+const main = fixture('main');
+
+/** After Back, returns to the link that was followed. Else goes to what the address asks for. @param {string | null} control */
+function placeFocus(control) {
+  const followed = [...main.querySelectorAll('a')].find(
+    (link) => link.getAttribute('href') === history.state?.followed,
+  );
+  const sameControl = [...main.querySelectorAll('select')].find((select) => select.name === control);
+  const target = main.querySelector('.target summary');
+  if (followed) {
+    scrollTo(0, history.state.scroll);
+    followed.focus();
+  } else if (target instanceof HTMLElement) {
+    target.focus({preventScroll: true});
+    target.scrollIntoView({block: 'start'});
+  } else {
+    scrollTo(0, 0);
+    (sameControl ?? main.querySelector('h1'))?.focus({preventScroll: true});
   }
-  const ended = status => actions.filter(run => run.status === status).length;
-  const total = (value, name, alarm) =>
-    html('div', {class: value > 0 && alarm}, html('dt', {}, name), html('dd', {}, number(value)));
-  const failedApplications = runs.filter(run => run.application && run.status === 'FAIL').length;
-  fill(byId('totals'), total(actions.length, 'Runs'), total(ended('FAIL'), 'Failed', 'bad'),
-    ended('ABORT') > 0 && total(ended('ABORT'), 'Aborted', 'bad'),
-    ended('UNFINISHED') > 0 && total(ended('UNFINISHED'), 'Unfinished', 'warn'),
-    failedApplications > 0 && total(failedApplications, 'Failed applications', 'bad'),
-    total(datasets.length, 'Datasets'), total(findings, 'Findings', 'warn'));
 }
 
-const linkedRun = () => runs.find(run => location.hash === `#run=${encodeURIComponent(run.id)}`);
-
-/** The run that a reader most likely came for: the latest failure, else the slowest. */
-function mostTelling() {
-  return actions.findLast(run => run.status === 'FAIL') ??
-    actions.reduce((slowest, run) => ((run.millis ?? 0) > (slowest.millis ?? 0) ? run : slowest), actions[0]) ?? runs[0];
+async function show() {
+  const address = location.hash;
+  const place = here();
+  const {tab, view} = VIEWS.find(({key}) => place.has(key)) ?? {tab: '#', view: attentionView};
+  const control = document.activeElement?.getAttribute('name') ?? null;
+  main.setAttribute('aria-busy', 'true');
+  try {
+    const content = await view(place);
+    // The reader may have gone on while a block was being read.
+    if (address !== location.hash) return;
+    fill(main, content);
+  } catch (error) {
+    console.error(error);
+    fill(
+      main,
+      masthead('', 'This view cannot be shown', note(`Its events hold something unexpected: ${error}`)),
+    );
+  }
+  for (const link of fixture('header nav').querySelectorAll('a')) {
+    link.ariaCurrent = link.getAttribute('href') === tab ? 'page' : null;
+  }
+  document.title = `${main.querySelector('h1')?.textContent} · Emberline report`;
+  placeFocus(control);
+  main.removeAttribute('aria-busy');
 }
 
-showHeader(showFindings());
-byId('graph-search').addEventListener('input', input => searchNodes(input.target.value));
-byId('graph-search').addEventListener('keydown', key => {
-  if (key.key === 'Enter') graphView.select(searchNodes(key.target.value)[0]);
+function describeReport() {
+  const applications = runs.filter((run) => jobs[run.job].isApplication).length;
+  const contents = joined(
+    ', ',
+    applications > 0 && count(applications, 'application run'),
+    count(runs.length - applications, 'action'),
+    count(datasets.length, 'dataset'),
+  );
+  const limits = joined(
+    ' ',
+    report.omittedRuns > 0 &&
+      `The oldest ${count(report.omittedRuns, 'run')} of the logs did not fit into this page.`,
+    runsWithoutDetail > 0 &&
+      `Stages, SQL and whole errors are kept for the ${number(runs.length - runsWithoutDetail)} most recent or abnormal of ${count(runs.length, 'run')}.`,
+  );
+  fill(fixture('footer'), note(`${contents}. Times are in UTC.`));
+  fill(fixture('#limits'), limits).hidden = !limits;
+}
+
+main.addEventListener('click', (click) => {
+  const link = click.target instanceof Element ? click.target.closest('a') : null;
+  if (!link || click.defaultPrevented) return;
+  // The address does not change when a link leads to where one already is.
+  if (link.hash === location.hash) show();
+  else history.replaceState({followed: link.getAttribute('href'), scroll: scrollY}, '');
 });
-addEventListener('hashchange', () => linkedRun() && goToRun(linkedRun()));
-graphView.start();
-runList.start();
-if (runs.length) runList.select(linkedRun() ?? mostTelling(), {remember: false});
-else byId('run-row').hidden = true;
+
+main.addEventListener('keydown', (event) => {
+  const open =
+    event.key === 'Escape' && event.target instanceof Element ? event.target.closest('details[open]') : null;
+  open?.removeAttribute('open');
+  open?.querySelector('summary')?.focus();
+});
+
+history.scrollRestoration = 'manual';
+addEventListener('hashchange', show);
+describeReport();
+await show();

@@ -1,0 +1,142 @@
+package io.emberline.cli.internal.report;
+
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.emberline.cli.internal.baseline.Band;
+import io.emberline.cli.internal.check.Alert;
+import io.emberline.cli.internal.check.Point;
+import io.emberline.cli.internal.check.Series;
+import io.emberline.facets.Volume;
+import io.emberline.runs.internal.model.Column;
+import io.emberline.runs.internal.model.DatasetUse;
+import io.emberline.runs.internal.model.Name;
+import io.emberline.runs.internal.model.ReportedFinding;
+import io.emberline.runs.internal.model.RunRecord;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.OptionalLong;
+
+/** Runs, and what refers to them, as the page's {@code types.d.ts} declares them. */
+final class IndexRows {
+  final Numbering<RecurringJob> jobs = new Numbering<>();
+  final Numbering<Name> datasets = new Numbering<>();
+  final Numbering<List<Column>> schemas = new Numbering<>();
+  private final Numbering<String> runIds = new Numbering<>();
+
+  IndexRows(List<RunRecord> runs) {
+    for (RunRecord run : runs) {
+      runIds.of(run.id());
+      run.inputs().forEach(use -> datasets.of(use.stableName()));
+      run.outputs().forEach(use -> datasets.of(use.stableName()));
+    }
+  }
+
+  static ObjectNode object() {
+    return JsonNodeFactory.instance.objectNode();
+  }
+
+  boolean hasRun(String id) {
+    return runIds.has(id);
+  }
+
+  ObjectNode run(RunRecord run) {
+
+    ObjectNode json = object().put("job", jobs.of(RecurringJob.of(run)));
+    json.put("name", run.job().name()).put("status", run.status().name());
+    run.codeLine().ifPresent(line -> json.put("origin", line.label()));
+    run.description().ifPresent(description -> json.put("description", description));
+    if (run.hasCommitted()) {
+      json.put("committed", true);
+    }
+    json.put("id", run.id());
+    run.parentId().filter(runIds::has).ifPresent(parent -> json.put("parent", runIds.of(parent)));
+    run.millisSoFar().ifPresent(millis -> json.put("elapsed", millis));
+    json.put("end", run.lastSeen().toEpochMilli());
+    run.error()
+        .ifPresent(
+            error -> {
+              json.put("cause", error.cause().orElse(error.summary()));
+              error.codeLine().ifPresent(line -> json.put("causeAt", line.label()));
+            });
+    run.findings().forEach(finding -> json.withArrayProperty("findings").add(finding(finding)));
+    run.gaps().forEach(gap -> json.withArrayProperty("gaps").add(gap));
+    run.inputs().forEach(use -> json.withArrayProperty("inputs").add(use(use, run.fromCache(use))));
+    run.outputs().forEach(use -> json.withArrayProperty("outputs").add(use(use, false)));
+    return json;
+  }
+
+  ObjectNode alert(Alert alert) {
+    ObjectNode json = object().put("kind", alert.kind().name()).put("message", alert.message());
+    json.put("time", alert.time().toEpochMilli()).put("run", runIds.of(alert.runId()));
+    alert.dataset().filter(datasets::has).ifPresent(name -> json.put("dataset", datasets.of(name)));
+    return json;
+  }
+
+  /** Most points are one run, whose figures the page has already. */
+  ObjectNode point(Series series, Point point) {
+    ObjectNode json = object().put("time", point.time().toEpochMilli());
+    RunRecord last = point.runs().get(point.runs().size() - 1);
+    json.put("run", runIds.of(last.id()));
+    for (RunRecord run : point.runs().subList(0, point.runs().size() - 1)) {
+      json.withArrayProperty("otherRuns").add(runIds.of(run.id()));
+    }
+    Volume volume =
+        series.side().of(last).stream()
+            .filter(use -> use.stableName().equals(series.dataset()))
+            .findFirst()
+            .map(DatasetUse::volume)
+            .orElse(Volume.UNMEASURED);
+    putFigure(json, "rows", point.rows(), volume.rows());
+    putFigure(json, "bytes", point.bytes(), volume.bytes());
+    putFigure(json, "millis", point.millis(), last.millis());
+    putBand(json, "expectedRows", point.expectedRows());
+    putBand(json, "expectedMillis", point.expectedMillis());
+    return json;
+  }
+
+  private static void putFigure(
+      ObjectNode json, String field, OptionalLong figure, OptionalLong ofRun) {
+    if (figure.isPresent() && figure.equals(ofRun)) {
+      json.withArrayProperty("asInRun").add(field);
+    } else {
+      figure.ifPresent(value -> json.put(field, value));
+    }
+  }
+
+  private static void putBand(ObjectNode json, String field, Optional<Band> expected) {
+    expected.ifPresent(
+        band -> json.putArray(field).add(Math.round(band.low())).add(Math.round(band.high())));
+  }
+
+  private static ObjectNode finding(ReportedFinding finding) {
+    ObjectNode json = object().put("kind", finding.kind()).put("message", finding.message());
+    finding.stageId().ifPresent(stage -> json.put("stageId", stage));
+    finding.recoverableMillis().ifPresent(millis -> json.put("recoverableMillis", millis));
+    return json;
+  }
+
+  private ObjectNode use(DatasetUse use, boolean fromCache) {
+    ObjectNode json = object().put("dataset", datasets.of(use.stableName()));
+    if (!use.columns().isEmpty()) {
+      json.put("schema", schemas.of(use.columns()));
+    }
+    if (!use.name().equals(use.stableName())) {
+      json.put("path", use.name().location());
+    }
+    use.partitions().forEach(partition -> json.withArrayProperty("partitions").add(partition));
+    List<String> notes = new ArrayList<>();
+    if (fromCache) {
+      notes.add("from cache");
+    }
+    use.lifecycle().ifPresent(change -> notes.add(change.toLowerCase(Locale.ROOT)));
+    use.rowChangesInWords().ifPresent(notes::add);
+    use.version().ifPresent(version -> notes.add("version " + version));
+    notes.forEach(note -> json.withArrayProperty("notes").add(note));
+    use.volume().rows().ifPresent(rows -> json.put("rows", rows));
+    use.volume().bytes().ifPresent(bytes -> json.put("bytes", bytes));
+    use.volume().files().ifPresent(files -> json.put("files", files));
+    return json;
+  }
+}

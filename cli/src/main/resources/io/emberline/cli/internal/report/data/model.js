@@ -1,0 +1,103 @@
+// The report's runs, jobs and datasets, and the ways from one to another.
+
+import {DAY_MILLIS} from '#page/base/format.js';
+import {grouped} from '#page/base/lists.js';
+import {readBlock} from '#page/data/blocks.js';
+import {unpack} from '#page/data/packed-rows.js';
+
+/** @import {Alert, Dataset, Detail, Details, Index, Point, Run, Series, Use} from '#page/data/types.js' */
+
+export const report = /** @type {Index} */ (await readBlock('index'));
+export const runs = /** @type {Run[]} */ (report.runs.flatMap(unpack));
+export const {jobs, datasets, alerts} = report;
+const detailBlocks = /** @type {(number | null)[]} */ (await readBlock('detailed'));
+export const runsWithoutDetail = detailBlocks.filter((block) => block === -1).length;
+
+/** One run's reading or writing of a dataset. @typedef {{run: Run, use: Use, written: boolean}} Touch */
+
+/** @type {Run[][]} by job, oldest first */
+export const runsByJob = jobs.map(() => []);
+/** @type {Touch[][]} by dataset, oldest first */
+export const touchesByDataset = datasets.map(() => []);
+for (const run of runs) {
+  run.start = run.elapsed === undefined ? undefined : run.end - run.elapsed;
+  run.millis = run.status === 'UNFINISHED' ? undefined : run.elapsed;
+  runsByJob[run.job].push(run);
+  for (const use of run.inputs ?? []) touchesByDataset[use.dataset].push({run, use, written: false});
+  for (const use of run.outputs ?? []) touchesByDataset[use.dataset].push({run, use, written: true});
+}
+
+const childrenByParent = grouped(runs, (run) => parentOf(run));
+const alertsByRun = grouped(alerts, (alert) => runs[alert.run]);
+const alertsByDataset = grouped(alerts, (alert) => alert.dataset);
+
+/** @param {Run} run */
+export function parentOf(run) {
+  return run.parent === undefined ? undefined : runs[run.parent];
+}
+
+/** @param {Run} run */
+export const childrenOf = (run) => childrenByParent.get(run) ?? [];
+/** @param {Run} run */
+export const alertsOfRun = (run) => alertsByRun.get(run) ?? [];
+/** @param {number} dataset */
+export const alertsOfDataset = (dataset) => alertsByDataset.get(dataset) ?? [];
+/** @param {Run} run */
+export const titleOf = (run) => jobs[run.job].title;
+/** @param {Run} run */
+export const timeOf = (run) => run.start ?? run.end;
+/** @param {Run} run */
+export const hasFailed = (run) => run.status === 'FAIL' || run.status === 'ABORT';
+/** @param {string | null} id */
+export const runWithId = (id) => runs.find((run) => run.id === id);
+/** @param {string | null} location */
+export const datasetAt = (location) => datasets.findIndex((dataset) => dataset.location === location);
+
+/** @param {number} time */
+const startOfDay = (time) => Math.floor(time / DAY_MILLIS) * DAY_MILLIS;
+
+/** The day on which its application began, so that midnight does not split a night. @param {Run} run */
+export const dayOf = (run) => startOfDay(timeOf(parentOf(run) ?? run));
+
+/** @param {Alert} alert */
+export const dayOfAlert = (alert) => startOfDay(alert.time);
+
+/** @type {number[]} the days that have a run or an alert, oldest first */
+export const days = [...new Set([...runs.map(dayOf), ...alerts.map(dayOfAlert)])].sort((a, b) => a - b);
+
+/** The last write that was committed, or else the last read. @param {number} dataset */
+export function latestTouch(dataset) {
+  const touches = touchesByDataset[dataset];
+  return (
+    touches.findLast(({run, written}) => written && run.committed) ??
+    touches.findLast(({use}) => use.rows !== undefined) ??
+    touches.at(-1)
+  );
+}
+
+/** @param {Run} run @returns {Promise<Detail | undefined>} undefined if the page had no room for it */
+export async function detailOf(run) {
+  const position = runs.indexOf(run);
+  if (detailBlocks[position] === null) return {};
+  const block = /** @type {Details | undefined} */ (await readBlock(`details-${detailBlocks[position]}`));
+  return block?.[position];
+}
+
+/** @param {number} dataset */
+export const historyOf = async (dataset) =>
+  /** @type {Series[]} */ ((await readBlock(`history-${dataset}`)) ?? []);
+
+/** @param {number} dataset @param {Series} series */
+export function pointsOf(dataset, series) {
+  const points = /** @type {Point[]} */ (series.points.flatMap(unpack));
+  for (const point of points) {
+    const run = runs[point.run];
+    const use = run[series.written ? 'outputs' : 'inputs']?.find((its) => its.dataset === dataset);
+    for (const figure of point.asInRun ?? [])
+      point[figure] = figure === 'millis' ? run.millis : use?.[figure];
+  }
+  return points;
+}
+
+/** All that a search for a dataset looks at, in lower case. @param {Dataset} dataset */
+export const namesOf = (dataset) => `${dataset.title} ${dataset.location}`.toLowerCase();

@@ -1,0 +1,139 @@
+// A dataset over time: charts of rows, bytes and duration, and the same as a table.
+
+import {amendAddress} from '#page/base/address.js';
+import {div, fill, html, span} from '#page/base/dom.js';
+import {bytes, duration, joined, moment, number} from '#page/base/format.js';
+import {grouped} from '#page/base/lists.js';
+import {card, choice, note, table, tag} from '#page/base/widgets.js';
+import {historyChart, historyLegend} from '#page/charts/history.js';
+import {
+  alertsOfDataset,
+  hasFailed,
+  jobs,
+  pointsOf,
+  runs,
+  timeOf,
+  touchesByDataset,
+} from '#page/data/model.js';
+import {alertTag, kindTags, runLink, statusTag} from '#page/views/mentions.js';
+import {partitionsOf} from '#page/views/run.js';
+
+/** @import {SchemaVersion} from '#page/data/schemas.js' */
+/** @import {Point, Run, Series} from '#page/data/types.js' */
+
+/** @param {Series} series */
+const nameOf = (series) => `${series.written ? 'Written' : 'Read'} by ${series.application}`;
+
+/**
+ * The series' points, and the writes that failed or were missing, which have no figures.
+ * @param {number} dataset
+ * @param {Series} series
+ */
+function entriesOf(dataset, series) {
+  const alerts = alertsOfDataset(dataset);
+  const alertsByTime = grouped(alerts, (alert) => alert.time);
+  const entry = (/** @type {Point} */ point) => {
+    const run = runs[point.run];
+    const its = [...(point.otherRuns ?? []).map((other) => runs[other]), run];
+    const uses = its.flatMap((one) => one[series.written ? 'outputs' : 'inputs'] ?? []);
+    return {
+      ...point,
+      run,
+      its,
+      failed: hasFailed(run) && !run.committed,
+      alerts: (alertsByTime.get(point.time) ?? []).filter((alert) => its.includes(runs[alert.run])),
+      partitions: [...new Set(uses.flatMap((use) => (use.dataset === dataset && use.partitions) || []))],
+    };
+  };
+  const entries = pointsOf(dataset, series).map(entry);
+  if (series.written) {
+    const isOurs = (/** @type {Run} */ run) => jobs[run.job].application === series.application;
+    for (const {run, written} of touchesByDataset[dataset]) {
+      if (written && hasFailed(run) && !run.committed && isOurs(run))
+        entries.push(entry({run: runs.indexOf(run), time: timeOf(run)}));
+    }
+    for (const {kind, run, time} of alerts) {
+      if (kind === 'MISSING' && isOurs(runs[run])) entries.push(entry({run, time}));
+    }
+  }
+  return entries.sort((a, b) => a.time - b.time);
+}
+
+/** @param {number} dataset @param {Series} series @param {SchemaVersion[]} versions */
+function seriesParts(dataset, series, versions) {
+  const entries = entriesOf(dataset, series);
+  const changed = new Set(versions.slice(1).map(({run}) => run));
+  const schemaChanges = entries.filter(({its}) => its.some((run) => changed.has(run))).map(({time}) => time);
+  /** @typedef {(typeof entries)[number]} Entry */
+  const alertsOf = (/** @type {Entry} */ entry, /** @type {boolean} */ ofTime) =>
+    entry.alerts.filter((alert) => alert.kind !== 'SCHEMA' && (alert.kind === 'DURATION') === ofTime);
+  const rows = entries.map((entry) => ({
+    ...entry,
+    value: entry.rows,
+    expected: entry.expectedRows,
+    alerts: alertsOf(entry, false),
+  }));
+  const sizes = entries.map((entry) => ({...entry, value: entry.bytes, alerts: []}));
+  const times = entries.map((entry) => ({
+    ...entry,
+    value: entry.millis,
+    expected: entry.expectedMillis,
+    alerts: alertsOf(entry, true),
+  }));
+  const row = (/** @type {Entry} */ entry) => [
+    span('nowrap', runLink(entry.run, moment(entry.time))),
+    partitionsOf({dataset, partitions: entry.partitions}),
+    (entry.failed || entry.alerts.length > 0 || entry.its.some((run) => changed.has(run))) && [
+      entry.failed && statusTag(entry.run),
+      kindTags(
+        entry.alerts.filter((alert) => alert.kind !== 'SCHEMA'),
+        alertTag,
+      ),
+      (entry.its.some((run) => changed.has(run)) || entry.alerts.some((alert) => alert.kind === 'SCHEMA')) &&
+        tag('warn', 'schema'),
+    ],
+    number(entry.rows),
+    entry.expectedRows && joined(' to ', ...entry.expectedRows.map(number)),
+    bytes(entry.bytes),
+    duration(entry.millis),
+  ];
+  return [
+    entries.length > 1 && [
+      historyChart('Rows', rows, {height: 240, schemaChanges}),
+      div(
+        'halves',
+        historyChart('Bytes', sizes, {height: 170, schemaChanges}),
+        historyChart('Duration', times, {height: 170}),
+      ),
+      historyLegend(),
+      !entries.some((entry) => entry.expectedRows) &&
+        note('There are too few runs with a count to say what rows to expect.'),
+    ],
+    table(
+      ['Run', 'Partition or path', 'Remarks', '#Rows', '#Expected', '#Bytes', '#Duration'],
+      entries.toReversed(),
+      row,
+      7,
+    ),
+  ];
+}
+
+/** @param {number} dataset @param {Series[]} history @param {SchemaVersion[]} versions @param {string | null} asked */
+export function historyCard(dataset, history, versions, asked) {
+  if (!history.length) return undefined;
+  const body = div('history');
+  const show = (/** @type {string | null} */ name) =>
+    fill(
+      body,
+      seriesParts(dataset, history.find((series) => nameOf(series) === name) ?? history[0], versions),
+    );
+  const onChange = (/** @type {string} */ series) => {
+    amendAddress({series});
+    show(series);
+  };
+  /** @type {[string, string][]} */
+  const options = history.map((series) => [nameOf(series), nameOf(series)]);
+  const chooser =
+    history.length > 1 ? choice('Show', options, asked, onChange) : html('p', {class: 'note'}, options[0][1]);
+  return card('History', div('controls corner', chooser), show(asked));
+}

@@ -1,0 +1,145 @@
+// The list of runs, with its filters.
+
+import {amendAddress, here} from '#page/base/address.js';
+import {div, fill, html, span} from '#page/base/dom.js';
+import {change, count, date, duration, inWords, moment} from '#page/base/format.js';
+import {matcher} from '#page/base/lists.js';
+import {choice, dotted, masthead, note, searchBox, table} from '#page/base/widgets.js';
+import {
+  alertsOfRun,
+  datasets,
+  dayOf,
+  days,
+  hasFailed,
+  jobs,
+  namesOf,
+  runs,
+  timeOf,
+  titleOf,
+} from '#page/data/model.js';
+import {usualMillis} from '#page/data/usual.js';
+import {
+  applicationOf,
+  originOf,
+  rowsOf,
+  runLink,
+  statusInWords,
+  statusTag,
+  troubleTags,
+} from '#page/views/mentions.js';
+
+/** @import {Run} from '#page/data/types.js' */
+
+/** @type {Record<string, [string, (run: Run) => boolean]>} */
+const SELECTIONS = {
+  all: ['All runs', () => true],
+  actions: ['Actions', (run) => !jobs[run.job].isApplication],
+  applications: ['Applications', (run) => Boolean(jobs[run.job].isApplication)],
+  failed: ['Failed or aborted', hasFailed],
+  unfinished: ['With no ending', (run) => run.status === 'UNFINISHED'],
+  alerts: ['With alerts', (run) => alertsOfRun(run).length > 0],
+  findings: ['With findings', (run) => Boolean(run.findings)],
+};
+
+/** @type {Record<string, [string, (a: Run, b: Run) => number]>} */
+const ORDERS = {
+  newest: ['Newest first', (a, b) => timeOf(b) - timeOf(a)],
+  oldest: ['Oldest first', (a, b) => timeOf(a) - timeOf(b)],
+  slowest: ['Slowest first', (a, b) => (b.millis ?? -1) - (a.millis ?? -1)],
+};
+
+/** @type {WeakMap<Run, string>} */
+const searchTexts = new WeakMap();
+
+/** All that the page shows of a run without opening its detail. @param {Run} run */
+function searchText(run) {
+  let text = searchTexts.get(run);
+  if (text === undefined) {
+    const uses = [...(run.inputs ?? []), ...(run.outputs ?? [])];
+    text = [
+      [run.id, run.name, titleOf(run), applicationOf(run), statusInWords(run), moment(timeOf(run))],
+      [run.origin, run.description, run.cause, run.causeAt],
+      uses.map((use) => [namesOf(datasets[use.dataset]), use.path, use.partitions]),
+      [...alertsOfRun(run), ...(run.findings ?? [])].map(({kind}) => [kind, inWords(kind)]),
+    ]
+      .join()
+      .toLowerCase();
+    searchTexts.set(run, text);
+  }
+  return text;
+}
+
+/** A remark on a run that took three times as long as usual, and 5 seconds more. @param {Run} run */
+function slowness(run) {
+  const usual = usualMillis(run);
+  const slow = usual && run.millis && run.millis >= Math.max(3 * usual, usual + 5000);
+  return Boolean(slow) && span('remark warn', `${change(usual, run.millis)} the usual`);
+}
+
+/** @param {Run[]} shown */
+export function runTable(shown) {
+  return table(['Run', 'Outcome', 'Started', '#Duration', '#Rows read', '#Rows written'], shown, (run) => [
+    [runLink(run), span('remark', dotted(applicationOf(run), originOf(run), run.description))],
+    [statusTag(run), ' ', troubleTags(run)],
+    span('nowrap', moment(timeOf(run))),
+    run.millis !== undefined && [duration(run.millis), slowness(run)],
+    rowsOf(run.inputs),
+    rowsOf(run.outputs),
+  ]);
+}
+
+/** @template T @param {Record<string, [string, T]>} options @param {string | null} key */
+const chosen = (options, key) =>
+  (key && Object.hasOwn(options, key) ? options[key] : Object.values(options)[0])[1];
+
+/** @param {URLSearchParams} place */
+function select(place) {
+  const [query, day] = [place.get('q'), place.get('day')];
+  const matches = matcher(query ?? '');
+  return runs
+    .filter(chosen(SELECTIONS, place.get('show')))
+    .filter((run) => (!day || dayOf(run) === Date.parse(day)) && (!query || matches(searchText(run))))
+    .sort(chosen(ORDERS, place.get('order')));
+}
+
+/** @param {URLSearchParams} place */
+export function runsView(place) {
+  const results = div('');
+  const tally = html('p', {class: 'note', role: 'status'});
+  const refresh = () => {
+    const shown = select(here());
+    fill(tally, count(shown.length, 'run'));
+    fill(results, shown.length ? runTable(shown) : note('No run matches.'));
+  };
+  const setter = (/** @type {string} */ key) => (/** @type {string} */ value) => {
+    amendAddress({[key]: value || undefined});
+    refresh();
+  };
+  /** @param {Record<string, [string, unknown]>} options @returns {[string, string][]} */
+  const labels = (options) => Object.entries(options).map(([key, [label]]) => [key, label]);
+
+  refresh();
+  return [
+    masthead('', 'Runs'),
+    div(
+      'card',
+      div(
+        'controls',
+        searchBox('Filter by name, path, line or id', place.get('q'), setter('q')),
+        choice('Show', labels(SELECTIONS), place.get('show'), setter('show')),
+        choice(
+          'Day',
+          [
+            ['', 'All days'],
+            ...days.toReversed().map((day) => /** @type {[string, string]} */ ([date(day), date(day)])),
+          ],
+          place.get('day'),
+          setter('day'),
+        ),
+        choice('Order', labels(ORDERS), place.get('order'), setter('order')),
+      ),
+      tally,
+      results,
+    ),
+  ];
+}

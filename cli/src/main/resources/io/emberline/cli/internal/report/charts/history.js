@@ -142,7 +142,8 @@ export function historyChart(figure, unordered, {height, schemaChanges = []}) {
         dotted(
           runLink(run, moment(time)),
           html('b', {}, unit.exact(value) ?? 'not measured'),
-          expected && `expected ${unit.exact(expected[0])} to ${unit.exact(expected[1])}`,
+          expected &&
+            `expected ${expected[0] > 0 ? unit.exact(expected[0]) : 'up'} to ${unit.exact(expected[1])}`,
           partitions?.slice(0, 3).join(', '),
         ),
         ' ',

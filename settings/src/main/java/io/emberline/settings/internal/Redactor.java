@@ -104,7 +104,7 @@ public final class Redactor {
    * Stricter than {@link #isSecretKey}, for a value that is to be masked wherever it stands: the
    * key must end like a credential, since others name classes, files and endpoints.
    */
-  static boolean namesCredential(String key) {
+  public static boolean namesCredential(String key) {
     String lower = key.toLowerCase(Locale.ROOT);
     if (!isSecretKey(lower)) {
       return (lower.contains("headers.") || lower.contains("params."))
@@ -163,6 +163,9 @@ public final class Redactor {
     private static final String QUOTED =
         "(?:'(?:[^'\\\\]++|\\\\.|'')*+'|\"(?:[^\"\\\\]++|\\\\.)*+\")";
 
+    /** Spark cuts a long description wherever its limit falls. */
+    private static final String QUOTED_OR_CUT = "(?:" + QUOTED + "|['\"][^'\"\\s]++\\z)";
+
     private static final Pattern KIND_OF_KEY = Pattern.compile(KINDS_OF_KEY);
 
     /** Each group is a credential: an assigned value, or the user's part of a URL. */
@@ -176,7 +179,12 @@ public final class Redactor {
     private static final List<Pattern> QUOTED_VALUES =
         compile(
             // password 'x', "password": "x", password = 'x'
-            "(" + KEY + "(?:['\"`]?\\s*+(?:=>|->|[=:])\\s*+|['\"`]?\\s++))" + QUOTED,
+            "(" + KEY + "(?:['\"`]?\\s*+(?:=>|->|[=:])\\s*+|['\"`]?\\s++))" + QUOTED_OR_CUT,
+            // option("password", "x") in a notebook's code, which Databricks makes the description
+            "((?:set|option|config|put)\\w{0,20}+\\(\\s*+['\"][\\w.-]{0,200}?"
+                + KEY
+                + "['\"]\\s*+,\\s*+)"
+                + QUOTED_OR_CUT,
             "(identified\\s++by\\s++)" + QUOTED,
             "(aes_(?:en|de)crypt\\s*+\\((?:[^(),]++|\\([^()]*+\\))*+,\\s*+)" + QUOTED);
 

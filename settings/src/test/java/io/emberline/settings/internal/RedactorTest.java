@@ -25,6 +25,9 @@ class RedactorTest {
         "Authorization: Bearer hunter2hunter2",
         "login failed, password: hunter2",
         "PlainLoginModule required username=\"etl\" password=\"hunter2\";",
+        "spark.conf.set(\"fs.azure.account.key.shop\", \"hunter2\")",
+        "df.write.option('password', 'hunter2...",
+        "password = \"hunter2...",
         "CREATE USER etl IDENTIFIED BY 'hunter2'",
         "SELECT aes_encrypt(concat(a, b), 'hunter2') FROM t"
       })

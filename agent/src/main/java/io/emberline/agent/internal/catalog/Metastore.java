@@ -4,22 +4,42 @@ import io.emberline.agent.internal.naming.DatasetNames;
 import io.emberline.agent.spi.SessionTables;
 import io.emberline.facets.DatasetName;
 import java.net.URI;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import org.apache.spark.sql.SparkSession;
 import org.jspecify.annotations.Nullable;
 
 /** Says by which name Spark's session catalog knows a table, from settings alone. */
-final class Metastore {
+public final class Metastore {
   private static final String GLUE_FACTORY = "AWSGlueDataCatalogHiveClientFactory";
 
-  private final SparkSession session;
+  private final Function<String, @Nullable String> settings;
+  private final Supplier<URI> warehouse;
   private final DatasetNames names;
 
   Metastore(SparkSession session, DatasetNames names) {
-    this.session = session;
+    this(
+        key ->
+            firstOf(
+                session.sessionState().conf().getConfString(key, null),
+                session.sparkContext().hadoopConfiguration().get(key)),
+        () ->
+            DatasetNames.qualify(
+                session.sessionState().conf().warehousePath(), session.sparkContext()),
+        names);
+  }
+
+  /**
+   * @param settings gives a setting of Spark's or else of Hadoop's, unless it is blank
+   */
+  public Metastore(
+      Function<String, @Nullable String> settings, Supplier<URI> warehouse, DatasetNames names) {
+    this.settings = settings;
+    this.warehouse = warehouse;
     this.names = names;
   }
 
-  @Nullable DatasetName symlink(String database, String table, URI location) {
+  public @Nullable DatasetName symlink(String database, String table, URI location) {
     if (isGlue()) { // EMR sets a metastore's address even then, though it holds no table
       String arn = glueArn(null);
       return arn == null ? null : names.symlink(arn, "table/" + database + "/" + table);
@@ -38,7 +58,7 @@ final class Metastore {
     return factory != null && factory.endsWith(GLUE_FACTORY);
   }
 
-  boolean isHive() {
+  public boolean isHive() {
     return "hive".equals(setting("spark.sql.catalogImplementation"));
   }
 
@@ -47,7 +67,7 @@ final class Metastore {
   }
 
   /** AWS is never asked. */
-  @Nullable String glueArn(@Nullable String catalogId) {
+  public @Nullable String glueArn(@Nullable String catalogId) {
     String region = firstOf(System.getenv("AWS_DEFAULT_REGION"), System.getenv("AWS_REGION"));
     String account =
         firstOf(
@@ -56,14 +76,13 @@ final class Metastore {
     return region == null || account == null ? null : "arn:aws:glue:" + region + ":" + account;
   }
 
-  @Nullable URI hiveUri() {
+  public @Nullable URI hiveUri() {
     String uris = firstOf(setting("spark.sql.hive.metastore.uris"), setting("hive.metastore.uris"));
     return uris == null ? null : SessionTables.hiveUri(uris);
   }
 
   URI warehouse() {
-    return DatasetNames.qualify(
-        session.sessionState().conf().warehousePath(), session.sparkContext());
+    return warehouse.get();
   }
 
   private boolean contains(URI folder, URI location) {
@@ -73,9 +92,7 @@ final class Metastore {
   }
 
   private @Nullable String setting(String key) {
-    return firstOf(
-        session.sessionState().conf().getConfString(key, null),
-        session.sparkContext().hadoopConfiguration().get(key));
+    return settings.apply(key);
   }
 
   private static @Nullable String firstOf(@Nullable String first, @Nullable String second) {

@@ -13,6 +13,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -28,12 +29,12 @@ public final class FileRoots {
 
   private static final String WILDCARDS = "*?[{";
 
-  private final ConnectorContext context;
+  private final Function<URI, Dataset.Builder> datasetAt;
   private final Map<DatasetName, Set<String>> locations = new LinkedHashMap<>();
   private final Map<String, DatasetName> byPath = new HashMap<>();
 
-  private FileRoots(ConnectorContext context) {
-    this.context = context;
+  private FileRoots(Function<URI, Dataset.Builder> datasetAt) {
+    this.datasetAt = datasetAt;
   }
 
   /** Groups paths as the user typed them, which may hold wildcards. */
@@ -45,7 +46,18 @@ public final class FileRoots {
 
   /** Groups the paths that Spark found. */
   static FileRoots of(List<URI> paths, Predicate<URI> isFile, ConnectorContext context) {
-    FileRoots roots = new FileRoots(context);
+    return grouped(paths, isFile, context::datasetAt);
+  }
+
+  /** Groups paths of which nothing is known but their text, as in an event log. */
+  public static List<Dataset> datasetsOf(
+      List<URI> paths, Function<URI, Dataset.Builder> datasetAt) {
+    return grouped(paths, FileRoots::looksLikeFile, datasetAt).datasets(List.of());
+  }
+
+  private static FileRoots grouped(
+      List<URI> paths, Predicate<URI> isFile, Function<URI, Dataset.Builder> datasetAt) {
+    FileRoots roots = new FileRoots(datasetAt);
     boolean keepsFiles = paths.size() == 1 || roots.areSeparateFiles(paths);
     for (URI path : paths) {
       roots.add(keepsFiles || !isFile.test(path) ? path : parent(path));
@@ -55,7 +67,7 @@ public final class FileRoots {
 
   /** Makes one dataset of the paths below a root that the user named. */
   static FileRoots below(URI root, List<URI> paths, ConnectorContext context) {
-    FileRoots roots = new FileRoots(context);
+    FileRoots roots = new FileRoots(context::datasetAt);
     Set<String> parts = roots.add(root);
     if (paths.size() > 1 || (paths.size() == 1 && !paths.get(0).getPath().equals(root.getPath()))) {
       parts.clear();
@@ -72,14 +84,14 @@ public final class FileRoots {
     }
     URI folder = parent(paths.get(0));
     return paths.stream().allMatch(path -> parent(path).equals(folder))
-        && context.datasetAt(folder).build().locations().isEmpty();
+        && datasetAt.apply(folder).build().locations().isEmpty();
   }
 
   private Set<String> add(URI root) {
     DatasetName name = byPath.get(key(root));
     List<String> original = List.of();
     if (name == null) {
-      Dataset dataset = context.datasetAt(root).build();
+      Dataset dataset = datasetAt.apply(root).build();
       name = dataset.name();
       original = dataset.locations();
       byPath.put(key(root), name);

@@ -61,19 +61,27 @@ public final class RddJobLineage implements RunLineage {
     if (rdd == null || last == null || context.isInternal(rdd)) {
       return null;
     }
+    boolean isFeed = StageInfos.shuffleId(last) != StageInfos.NONE || isOfSparkSql(last);
+    return isPreparation(last) ? null : new RddJobLineage(rdd, job, isFeed, context, scope);
+  }
+
+  /**
+   * Whether the job that ends in this stage only infers a schema, or samples or counts for a sort.
+   */
+  public static boolean isPreparation(StageInfo last) {
     String called = Executions.calledMethod(last.details());
-    if (Executions.isSchemaInference(called)
+    return Executions.isSchemaInference(called)
         || PYTHONS_SAMPLING.matcher(last.name()).lookingAt()
         || called.contains("RDDFunctions.sortByKey")
         || called.endsWith("RDD.sortBy")
-        || called.endsWith("RDD.zipWithIndex")) {
-      return null;
-    }
-    boolean isFeed =
-        StageInfos.shuffleId(last) != StageInfos.NONE
-            || (called.startsWith("org.apache.spark.sql.")
-                && !called.contains(".DataFrameStatFunctions."));
-    return new RddJobLineage(rdd, job, isFeed, context, scope);
+        || called.endsWith("RDD.zipWithIndex");
+  }
+
+  /** Whether Spark SQL, and not the user, started the job that ends in this stage. */
+  public static boolean isOfSparkSql(StageInfo last) {
+    String called = Executions.calledMethod(last.details());
+    return called.startsWith("org.apache.spark.sql.")
+        && !called.contains(".DataFrameStatFunctions.");
   }
 
   @Override

@@ -19,7 +19,7 @@ import java.util.regex.Pattern;
 import org.apache.spark.sql.types.StructType;
 
 /** The database that the options of a read or write point to. */
-final class Database {
+public final class Database {
   private static final Pattern TABLE_NAME =
       Pattern.compile("(?:\"[^\"]*+\"|`[^`]*+`|\\[[^]]*+]|[^\\s(),'])++");
   private static final Pattern DERBY = Pattern.compile("jdbc:derby:(?:directory:)?([^;]+).*");
@@ -27,7 +27,7 @@ final class Database {
   final JdbcUrl url;
   private final Properties properties = new Properties();
 
-  Database(Map<String, String> options, Predicate<String> isSecret) {
+  public Database(Map<String, String> options, Predicate<String> isSecret) {
     url =
         new JdbcUrl(
             Objects.requireNonNull(options.get("url"), "the option url is missing"), isSecret);
@@ -59,7 +59,7 @@ final class Database {
   }
 
   /** Returns a table's standard name, before the user's naming settings. */
-  ResolvedDataset table(String name) {
+  public ResolvedDataset table(String name) {
     Matcher derby = DERBY.matcher(url.bare);
     if (derby.matches()) {
       return inDerby(derby.group(1), name);

@@ -15,6 +15,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The application's own run, and what all runs below it share. */
 final class Application {
+  static final String QUEUE_OVERFLOW = "Spark's listener queue overflowed and dropped events";
+
   private static final int MAX_SQL_LENGTH = 100_000;
 
   final LineageSource lineage;
@@ -24,6 +26,9 @@ final class Application {
   final RunOptions options;
   final Cluster cluster;
   final RunScope scope;
+
+  /** Why events were last lost. */
+  String causeOfLoss = QUEUE_OVERFLOW;
 
   private final ApplicationInfo info;
   private final JobScopes jobScopes;
@@ -112,6 +117,13 @@ final class Application {
         death != null
             ? explained(death)
             : Objects.requireNonNullElse(lastActionsFailure, Ending.COMPLETE);
+    report(ending, time);
+  }
+
+  /**
+   * @param ending null for a RUNNING event
+   */
+  void report(@Nullable Ending ending, long time) {
     Facet usage = scope.problems().attempt("sum up the usage", () -> cluster.usage(time));
     events.report(ending, time, nothing(), usage == null ? List.of() : List.of(usage));
   }

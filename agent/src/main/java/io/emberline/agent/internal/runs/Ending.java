@@ -89,7 +89,9 @@ public final class Ending {
       return Arrays.stream(cause.getStackTrace())
           .noneMatch(f -> f.getClassName().contains(".executor."));
     }
-    return cause instanceof org.apache.spark.SparkException && isCancellation(cause.getMessage());
+    // An event log keeps the message of a job's failure, but not its class.
+    return (cause instanceof org.apache.spark.SparkException || cause.getClass() == Exception.class)
+        && isCancellation(cause.getMessage());
   }
 
   private static boolean isCancellation(@Nullable String message) {

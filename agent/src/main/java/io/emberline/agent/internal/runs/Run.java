@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * the states in order, and may skip STARTED: START then goes out just before the ending.
  */
 final class Run {
+
   enum State {
     /** It is not yet certain which datasets it touches, or that it is a run at all. */
     PENDING,
@@ -38,7 +39,7 @@ final class Run {
   private State state = State.PENDING;
   private @Nullable RunEvents events;
   private @Nullable StageRecorder stages;
-  private boolean hasLostEvents;
+  private @Nullable String lostEvents;
 
   Run(RunKey key, RunScope scope, RunLineage lineage, Application application) {
     this.key = key;
@@ -54,8 +55,10 @@ final class Run {
     return stages;
   }
 
-  void eventsLost() {
-    hasLostEvents |= key.kind() != RunKey.Kind.STREAM; // its batches answer for themselves
+  void eventsLost(String cause) {
+    if (key.kind() != RunKey.Kind.STREAM) { // its batches answer for themselves
+      lostEvents = cause;
+    }
   }
 
   /** Sends START as soon as the datasets are known, and it is certain that there will be a run. */
@@ -87,7 +90,9 @@ final class Run {
       scope.problems().run("sum up the stages", () -> stages().stop(start, time));
     }
     // Without a start, a success means that the start was dropped.
-    hasLostEvents |= details.startMillis() == null && ending.succeeded();
+    if (details.startMillis() == null && ending.succeeded()) {
+      eventsLost(application.causeOfLoss);
+    }
     Consumer<RunSummary> settled =
         summary -> {
           if (state != State.ENDED) {
@@ -105,13 +110,24 @@ final class Run {
 
   /** Sends the ending, and START if that has not been sent; or nothing, if this is no run. */
   void publish(RunResult result) {
+    publish(result, result.ending());
+  }
+
+  /**
+   * Sends what is known of a run whose end will not be heard of. Like an aborted one, it claims no
+   * figures.
+   */
+  void leaveOpen(long time) {
+    finish(Ending.ABORT, time, result -> publish(result, null));
+  }
+
+  private void publish(RunResult result, @Nullable Ending ending) {
     if (events == null && application.options.wants(key, result.summary())) {
       events = application.eventsOf(this, result.summary(), result.startMillis());
       events.start(result.summary());
     }
     if (events != null) {
-      events.report(
-          result.ending(), result.endMillis(), result.summary(), details.endingFacets(this::mask));
+      events.report(ending, result.endMillis(), result.summary(), details.endingFacets(this::mask));
     }
   }
 
@@ -125,10 +141,8 @@ final class Run {
     if (!ending.succeeded() && key.kind() != RunKey.Kind.STREAM) { // earlier batches did commit
       summary = summary.map(Dataset::withoutFigures, RunSummary::unwritten);
     }
-    if (hasLostEvents) {
-      scope
-          .problems()
-          .add("Spark's listener queue overflowed and dropped events, so statistics are left out");
+    if (lostEvents != null) {
+      scope.problems().add(lostEvents + ", so statistics are left out");
       UnaryOperator<Dataset> distrust = dataset -> dataset.withVolume(Volume.UNMEASURED);
       return summary.map(distrust, distrust);
     }

@@ -100,6 +100,29 @@ public final class RunTracker {
     application.end(lastEventMillis, death);
   }
 
+  /** For events that stop before the application's end: each open run gets a last RUNNING. */
+  public void leaveOpen(long time) {
+    isClosed = true;
+    for (Run run : runs.all()) {
+      if (run.stream == null) {
+        application.scope.problems().run("report an open run", () -> run.leaveOpen(time));
+      }
+    }
+    application.report(null, time);
+  }
+
+  /** Makes the runs that are open now leave out what lost events would make wrong. */
+  public void eventsLost(long time, String cause) {
+    application.causeOfLoss = cause;
+    application.cluster.eventsLost(time);
+    runs.all().forEach(run -> run.eventsLost(cause));
+  }
+
+  /** Adds to the {@code extractionError} facet of the application's last event. */
+  public void noteOnApplication(String problem) {
+    application.scope.problems().add(problem);
+  }
+
   private void acceptSnapshot(Snapshot snapshot) {
     if (snapshot instanceof JobStarted) {
       jobStarted((JobStarted) snapshot);
@@ -121,8 +144,7 @@ public final class RunTracker {
     } else if (snapshot == Snapshot.Signal.LOOKUPS_READY) {
       application.lookups.deliver();
     } else if (snapshot == Snapshot.Signal.EVENTS_LOST) {
-      application.cluster.eventsLost(System.currentTimeMillis());
-      runs.all().forEach(Run::eventsLost);
+      eventsLost(System.currentTimeMillis(), Application.QUEUE_OVERFLOW);
     }
   }
 

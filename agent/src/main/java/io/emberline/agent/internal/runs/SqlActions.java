@@ -65,7 +65,11 @@ final class SqlActions {
     Run run = runOf(end.place());
     runs.tell(run, end);
     if (isRoot(run, end.place())) {
-      finish(run, Ending.of(Scala.orNull(end.event().executionFailure())), end.event().time());
+      Throwable failure = Scala.orNull(end.event().executionFailure());
+      finish(
+          run,
+          failure != null ? Ending.of(failure) : Ending.ofText(end.loggedFailure()),
+          end.event().time());
     }
   }
 

@@ -25,6 +25,7 @@ final class StageTotals {
   final RowCounter recordsRead = new RowCounter(this, false);
 
   long recordsWritten;
+  long bytesWritten;
 
   StageTotals(StageInfo info, long executionId) {
     rdds = new StageRdds(info);
@@ -60,6 +61,7 @@ final class StageTotals {
     if (metrics != null) {
       recordsRead.add(partition, metrics.inputMetrics().recordsRead());
       recordsWritten += metrics.outputMetrics().recordsWritten();
+      bytesWritten += metrics.outputMetrics().bytesWritten();
     }
   }
 

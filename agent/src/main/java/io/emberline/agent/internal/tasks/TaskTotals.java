@@ -114,6 +114,14 @@ public final class TaskTotals {
     return rows;
   }
 
+  /** Returns the bytes that they say they wrote, which only some writers take from their files. */
+  public long bytesWritten(LongPredicate executionIds) {
+    return stages.stream()
+        .filter(stage -> executionIds.test(stage.executionId))
+        .mapToLong(stage -> stage.bytesWritten)
+        .sum();
+  }
+
   private List<StageTotals> stagesComputing(int rddId) {
     List<StageTotals> computing = new ArrayList<>(1);
     for (StageTotals stage : stages) {

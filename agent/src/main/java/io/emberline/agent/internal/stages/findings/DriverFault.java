@@ -85,10 +85,10 @@ final class DriverFault {
         first,
         facts
             + Units.duration(before)
-            + " passed in planning and listing, before stage "
+            + " passed in planning, listing and catalog calls, before stage "
             + first.id()
             + ".",
-        "Simplify the plan with fewer unions and withColumn calls or a checkpoint, or read fewer files and partitions.");
+        "Unless the metastore was slow, shorten the plan with a checkpoint, or read fewer files and partitions.");
   }
 
   private Fault betweenStages(String facts) {

@@ -42,6 +42,9 @@ public interface ConnectorContext {
   /** The session that runs the statement. For an RDD job, the default one. */
   SparkSession session();
 
+  /** When the statement began. A connector's own objects may have moved on since. */
+  long startMillis();
+
   /** What is known of the tables in Spark's session catalog, which is never called. */
   SessionTables tables();
 

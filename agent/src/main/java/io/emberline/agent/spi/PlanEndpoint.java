@@ -87,6 +87,15 @@ public abstract class PlanEndpoint implements Endpoint {
         : connector.getClass().getName();
   }
 
+  /** Whether the connector's object is of this class, or of one that extends it. */
+  public final boolean isA(String className) {
+    Class<?> type = connector().getClass();
+    while (type != null && !type.getName().equals(className)) {
+      type = type.getSuperclass();
+    }
+    return type != null;
+  }
+
   /** Returns {@code db.table} without the catalog's name, or null outside a V2 catalog. */
   public final @Nullable String qualifiedName() {
     Identifier identifier = identifier();

@@ -18,6 +18,8 @@ public interface WriteResult {
 
   long startMillis();
 
+  long endMillis();
+
   /** The command; null for a {@link DetachedCommit}. */
   @Nullable LogicalPlan command();
 

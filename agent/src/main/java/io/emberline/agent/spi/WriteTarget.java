@@ -41,6 +41,9 @@ public abstract class WriteTarget {
   /** Completes each dataset, planned or measured; if they are named later, nested ones too. */
   public abstract UnaryOperator<Dataset> completion();
 
+  /** Whether the writes nested in it are only its means, as to a staging folder, and no outputs. */
+  public abstract boolean ownsNestedWrites();
+
   /** The plans that the command reads. */
   public abstract List<LogicalPlan> reads();
 
@@ -71,6 +74,7 @@ public abstract class WriteTarget {
         .meter(result -> datasets)
         .timing(Timing.PLANNED)
         .completion(UnaryOperator.identity())
+        .ownsNestedWrites(false)
         .reads(List.of())
         .extraInputs(List.of());
   }
@@ -128,6 +132,8 @@ public abstract class WriteTarget {
     public abstract Builder meter(Meter meter);
 
     public abstract Builder timing(Timing timing);
+
+    public abstract Builder ownsNestedWrites(boolean ownsNestedWrites);
 
     public abstract Builder reads(List<LogicalPlan> reads);
 

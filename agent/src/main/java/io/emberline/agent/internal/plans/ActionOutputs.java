@@ -31,7 +31,7 @@ final class ActionOutputs {
     this.scope = scope;
     for (Execution execution : tree.all()) {
       Execution parent = tree.parentOf(execution);
-      if (parent != null) {
+      if (parent != null && parent.targets().stream().noneMatch(WriteTarget::ownsNestedWrites)) {
         nested.computeIfAbsent(parent, key -> new ArrayList<>()).add(execution);
       }
     }

@@ -90,6 +90,13 @@ final class CommandResult implements WriteResult {
   }
 
   @Override
+  public long endMillis() {
+    return execution == null || execution.end == null
+        ? System.currentTimeMillis()
+        : execution.end.event().time();
+  }
+
+  @Override
   public @Nullable LogicalPlan command() {
     return plans == null ? null : plans.logical.commands().get(command);
   }

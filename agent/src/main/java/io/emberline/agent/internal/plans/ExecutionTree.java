@@ -170,6 +170,9 @@ final class ExecutionTree {
     boolean isPlanned = execution.start != null && Executions.isPlanned(execution.start);
     LogicalPlan plan = isPlanned ? query.commandExecuted() : query.logical();
     PlanContext context = new PlanContext(application, scope, Plans.session(query));
+    if (execution.start != null) {
+      context.startedAt(execution.start.time());
+    }
     Execution parent = parentOf(execution);
     execution.isInternal =
         (parent != null && parent.isInternal)

@@ -34,11 +34,21 @@ final class PlanContext extends NamingContext implements RddContext, ScanMeasure
   private final IdentityHashMap<Object, ReadSource> sources = new IdentityHashMap<>(4);
   private final DatabaseQueries queries = new DatabaseQueries(this, sources::clear);
   private Map<String, String> streamOptions = Map.of();
+  private long startMillis = System.currentTimeMillis();
   private @Nullable StreamSources stream;
   private Function<LogicalRDD, @Nullable ReadSource> batchFrame = leaf -> null;
 
   PlanContext(ApplicationContext application, RunScope scope, @Nullable SparkSession session) {
     super(application, scope, session);
+  }
+
+  void startedAt(long millis) {
+    startMillis = millis;
+  }
+
+  @Override
+  public long startMillis() {
+    return startMillis;
   }
 
   /** Gives the options of {@code writeStream}, which the query's plan does not hold. */

@@ -130,6 +130,24 @@ public final class Accessor {
     throw new IllegalStateException(type.getName() + " has no method " + name);
   }
 
+  /** Like {@link #call}, for a method that must return something. */
+  public static Object require(Object target, String name, Object... arguments) {
+    Object result = call(target, name, arguments);
+    if (result == null) {
+      throw new IllegalStateException(name + " returned nothing");
+    }
+    return result;
+  }
+
+  /** Loads a class of the library that another object belongs to. */
+  public static Class<?> type(String name, Object ofLibrary) {
+    try {
+      return Class.forName(name, false, ofLibrary.getClass().getClassLoader());
+    } catch (ClassNotFoundException e) {
+      throw new IllegalStateException("there is no class " + name, e);
+    }
+  }
+
   @Override
   public String toString() {
     return path;

@@ -33,6 +33,7 @@ enum Dialect {
       case "sqlserver":
       case "sybase":
         return SQL_SERVER;
+      case "bigquery":
       case "mariadb":
       case "mysql":
         return MYSQL;

@@ -6,6 +6,7 @@ import io.emberline.facets.internal.RunEvent;
 import java.util.Arrays;
 import java.util.Map;
 import org.apache.spark.SparkConf;
+import org.apache.spark.SparkContext;
 import org.apache.spark.scheduler.SparkListenerApplicationEnd;
 import org.jspecify.annotations.Nullable;
 
@@ -13,6 +14,8 @@ import org.jspecify.annotations.Nullable;
 public final class DriverExit implements Thread.UncaughtExceptionHandler {
   private static final Accessor EXIT_CODE =
       Accessor.method("SparkListenerApplicationEnd.exitCode").ifPresent();
+
+  private static final String YARN_MONITOR = "YARN application state monitor";
 
   private final SparkConf conf;
   private @Nullable Thread watched;
@@ -55,6 +58,11 @@ public final class DriverExit implements Thread.UncaughtExceptionHandler {
       // A signal also ends a Python program, and spark-submit then exits with an error too.
       exit = ofThread != null && !Ending.ABORT.equals(exit) ? ofThread : exit;
     }
+    YarnApplicationMaster master = YarnApplicationMaster.find(conf);
+    Ending verdict = master == null ? null : master.death();
+    if (verdict != null && !Ending.ABORT.equals(exit)) {
+      return verdict;
+    }
     Ending thrown = uncaught == null ? null : Ending.of(uncaught);
     if (thrown != null && thrown.type() == RunEvent.Type.FAIL && !Ending.ABORT.equals(exit)) {
       return thrown;
@@ -67,6 +75,10 @@ public final class DriverExit implements Thread.UncaughtExceptionHandler {
 
   /** Whether a program is running whose failure would be seen. A shell's or notebook's is not. */
   boolean mayStillFail() {
+    YarnApplicationMaster master = YarnApplicationMaster.find(conf);
+    if (master != null) {
+      return !master.hasVerdict();
+    }
     for (Map.Entry<Thread, StackTraceElement[]> thread : Thread.getAllStackTraces().entrySet()) {
       if (thread.getKey().getName().equals("main")) {
         StackTraceElement[] stack = thread.getValue();
@@ -80,6 +92,9 @@ public final class DriverExit implements Thread.UncaughtExceptionHandler {
 
   /** Returns what it means that this thread is ending the JVM; null if it is not, or not known. */
   private @Nullable Ending exitBy(String thread, StackTraceElement[] stack) {
+    if (thread.equals(YARN_MONITOR) && runs(stack, SparkContext.class.getName())) {
+      return Ending.ABORT; // in client mode, it stops the context of an application that is gone
+    }
     int caller = 0;
     while (caller < stack.length && !stack[caller].getClassName().equals("java.lang.Shutdown")) {
       caller++;

@@ -60,7 +60,7 @@ class RddJobsIT {
             .only();
 
     assertThat(run.reads()).isEqualTo(Map.of(text, onDisk(text, 1000)));
-    assertThat(run.writes()).isEqualTo(Map.of(out, Figures.rowsOnly(4)));
+    assertThat(run.writes()).isEqualTo(Map.of(out, onDisk(out, 4)));
     assertThat(run.jobName()).isEqualTo("test_app.map_partitions_shuffled_map_partitions_hadoop");
     assertThat(run.jobFacet("jobType").get("jobType").asText()).isEqualTo("RDD_JOB");
   }
@@ -81,7 +81,7 @@ class RddJobsIT {
         spark.watch(() -> context.sequenceFile(out, Text.class, IntWritable.class).count()).only();
 
     assertThat(written.reads()).isEqualTo(Map.of(text, onDisk(text, 1000)));
-    assertThat(written.writes()).isEqualTo(Map.of(out, Figures.rowsOnly(1000)));
+    assertThat(written.writes()).isEqualTo(Map.of(out, onDisk(out, 1000)));
     assertThat(read.reads()).isEqualTo(Map.of(out, onDisk(out, 1000)));
     assertThat(spark.watch(() -> context.wholeTextFiles(text).count()).only().reads())
         .isEqualTo(Map.of(text, onDisk(text, 2)));
@@ -199,6 +199,31 @@ class RddJobsIT {
     assertThat(run.reads()).isEqualTo(Map.of(source, onDisk(source)));
     assertThat(run.writes()).isEqualTo(Map.of(out, onDisk(out)));
     assertThat(run.directSources(out, "profit")).isEmpty();
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "true, SELECT /*+ BROADCAST(c) */ o.id FROM orders o JOIN customers c ON customer = c.id",
+    "false, SELECT /*+ BROADCAST(c) */ o.id FROM orders o JOIN customers c ON customer = c.id",
+    "true, SELECT /*+ MERGE(c) */ o.id FROM orders o FULL JOIN customers c ON customer = c.id",
+    "false, SELECT id + (SELECT sum(tier) FROM customers) FROM orders",
+  })
+  void whateverFedAFrameIsAnInputOfItsRdd(boolean isAdaptive, String query) {
+    spark.set("spark.sql.adaptive.enabled", isAdaptive);
+    String orders = spark.parquet("orders", spark.orders(), "region");
+    String customers = spark.parquet("customers", spark.customers());
+    spark.read(orders).createOrReplaceTempView("orders");
+    spark.read(customers).createOrReplaceTempView("customers");
+
+    List<Run> runs = spark.watch(() -> spark.sql(query).javaRDD().saveAsTextFile(out)).actions();
+
+    Run save = runs.get(runs.size() - 1);
+    assertThat(save.writes()).isEqualTo(Map.of(out, onDisk(out, 1000)));
+    assertThat(save.reads()).containsOnlyKeys(orders, customers);
+    assertThat(runs)
+        .anySatisfy(run -> assertThat(run.reads()).containsEntry(customers, onDisk(customers)));
+    assertThat(save.input(customers).at("/facets/schema").findValuesAsText("name"))
+        .contains("tier");
   }
 
   @ParameterizedTest

@@ -2,6 +2,7 @@ package io.emberline.agent.internal.files;
 
 import io.emberline.agent.internal.catalog.RelationCache;
 import io.emberline.agent.internal.catalog.TableMemory;
+import io.emberline.agent.internal.spark.CapturedValues;
 import io.emberline.agent.spi.Connector;
 import io.emberline.agent.spi.ConnectorContext;
 import io.emberline.agent.spi.PlanEndpoint;
@@ -23,6 +24,7 @@ import org.apache.spark.rdd.HadoopRDD;
 import org.apache.spark.rdd.NewHadoopRDD;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.FileSourceOptions;
 import org.apache.spark.sql.catalyst.catalog.CatalogTable;
 import org.apache.spark.sql.execution.datasources.FileScanRDD;
 import org.apache.spark.sql.execution.datasources.PartitionedFile;
@@ -32,7 +34,7 @@ import org.jspecify.annotations.Nullable;
 public final class FileRdds implements Connector {
   private static final String INPUT_PATHS = "mapreduce.input.fileinputformat.inputdir";
   private static final Accessor SESSION = Accessor.field("FileScanRDD.sparkSession");
-  private static final Accessor OPTIONS = Accessor.field("FileScanRDD.options");
+  private static final Accessor READER = Accessor.field("FileScanRDD.readFunction");
   private static final Accessor PARAMETERS = Accessor.field("FileSourceOptions.parameters");
 
   private final TableMemory memory;
@@ -74,7 +76,7 @@ public final class FileRdds implements Connector {
   /** The plan is gone, so the name comes from the reader's options, or from a table known here. */
   private ReadSource ofFrame(RDD<?> leaf, List<URI> files, ConnectorContext context) {
     FileScanRDD scan = leaf instanceof FileScanRDD ? (FileScanRDD) leaf : null;
-    Map<String, String> options = Scala.options(PARAMETERS.find(OPTIONS.find(scan)));
+    Map<String, String> options = Scala.options(PARAMETERS.find(optionsOf(scan)));
     String typed = options.get("path");
     URI root = FileConnector.namedRoot(options, context);
     root = root != null || typed == null ? root : context.qualify(typed);
@@ -95,13 +97,25 @@ public final class FileRdds implements Connector {
     return roots.source(context.schema(scan.readSchema()));
   }
 
-  /** Spark's own files are parts of their folder; any others were named one by one. */
+  /** The readers of text formats keep their options, with the path that the user gave. */
+  private static @Nullable Object optionsOf(@Nullable FileScanRDD scan) {
+    Object reader = READER.find(scan);
+    return reader == null
+        ? null
+        : CapturedValues.first(
+            reader,
+            part -> part instanceof scala.Function1,
+            (name, value) -> value instanceof FileSourceOptions ? value : null);
+  }
+
+  /** Several files, or one of Spark's own, are parts of their folder. */
   private FileRoots withoutRoot(List<URI> files, ConnectorContext context) {
     List<URI> folders =
         files.stream().map(FileRoots::parent).distinct().collect(Collectors.toList());
     FileRoots byFolder = FileRoots.of(folders, path -> false, context);
     boolean areParts =
-        files.stream().allMatch(FileRoots::looksLikeFile)
+        files.size() > 1
+            || files.stream().allMatch(FileRoots::looksLikeFile)
             || byFolder.datasets(List.of()).stream()
                 .allMatch(one -> memory.descriptionOf(one.name()) != null);
     return areParts ? byFolder : FileRoots.of(files, path -> true, context);

@@ -4,6 +4,7 @@ import io.emberline.agent.spi.Connector;
 import io.emberline.agent.spi.ConnectorContext;
 import io.emberline.agent.spi.PlanEndpoint;
 import io.emberline.agent.spi.ReadSource;
+import io.emberline.agent.spi.WriteResult;
 import io.emberline.agent.spi.WriteTarget;
 import io.emberline.agent.spi.spark.Accessor;
 import io.emberline.agent.spi.spark.Plans;
@@ -22,6 +23,8 @@ import org.apache.spark.sql.catalyst.catalog.CatalogTable;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.plans.logical.Command;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.command.DataWritingCommandExec;
 import org.apache.spark.sql.execution.command.InsertIntoDataSourceDirCommand;
 import org.apache.spark.sql.execution.datasources.DataSource;
 import org.apache.spark.sql.execution.datasources.FileFormat;
@@ -158,7 +161,7 @@ public final class FileConnector implements Connector {
                         result.withFiles(
                             output,
                             location,
-                            overwrites && !result.hasFailed() ? replaced(insert) : Map.of())))
+                            overwrites && !result.hasFailed() ? replaced(result) : Map.of())))
             .storing(insert.query())
             .columnNames(columns)
             .jobSuffix(context.jobSuffix(location))
@@ -170,7 +173,14 @@ public final class FileConnector implements Connector {
   }
 
   /** Unless it is dynamic, an overwrite replaces all that lies below the values that it fixes. */
-  private static Map<String, Optional<String>> replaced(InsertIntoHadoopFsRelationCommand insert) {
+  private static Map<String, Optional<String>> replaced(WriteResult result) {
+    SparkPlan node = result.node();
+    if (!(node instanceof DataWritingCommandExec)) {
+      return Map.of();
+    }
+    // Only the copy that ran has read the session's mode; any other would read this thread's.
+    InsertIntoHadoopFsRelationCommand insert =
+        (InsertIntoHadoopFsRelationCommand) ((DataWritingCommandExec) node).cmd();
     Map<String, String> fixed = Scala.options(insert.staticPartitions());
     Map<String, Optional<String>> columns = new LinkedHashMap<>();
     for (Attribute column : PARTITION_COLUMNS.list(insert, Attribute.class)) {

@@ -18,13 +18,18 @@ abstract class CommitWindow {
   /** Of the session's last commit, to whichever table, if it made any in this time. */
   abstract @Nullable Long lastVersion();
 
+  /** The session's {@code partitionOverwriteMode}, which the user may change right afterwards. */
+  abstract String overwriteMode();
+
   static CommitWindow of(
       long startMillis,
       long endMillis,
       boolean isMultiInsert,
       boolean wasAlone,
-      @Nullable Long lastVersion) {
-    return new AutoValue_CommitWindow(startMillis, endMillis, isMultiInsert, wasAlone, lastVersion);
+      @Nullable Long lastVersion,
+      String overwriteMode) {
+    return new AutoValue_CommitWindow(
+        startMillis, endMillis, isMultiInsert, wasAlone, lastVersion, overwriteMode);
   }
 
   final boolean holds(long time) {

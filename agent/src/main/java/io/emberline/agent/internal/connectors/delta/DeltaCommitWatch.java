@@ -68,7 +68,8 @@ final class DeltaCommitWatch implements StatementWatcher<CommitWindow> {
           System.currentTimeMillis(),
           isMultiInsert,
           isAlone && !isMultiInsert,
-          isNew ? Long.valueOf(version) : null);
+          isNew ? Long.valueOf(version) : null,
+          session.sessionState().conf().getConfString("spark.sql.sources.partitionOverwriteMode"));
     }
 
     private @Nullable String lastVersion() {

@@ -136,7 +136,9 @@ final class DeltaWrites {
       Map<String, Long> nulls = entry.nullCounts();
       nulls.keySet().retainAll(columns);
       List<Map<String, String>> partitions =
-          isPartialOverwrite(command, entry) ? entry.replacedPartitions() : new ArrayList<>();
+          isPartialOverwrite(command, entry, result)
+              ? entry.replacedPartitions()
+              : new ArrayList<>();
       partitions.removeIf(partition -> !columns.containsAll(partition.keySet()));
       written
           .volume(volume)
@@ -148,13 +150,8 @@ final class DeltaWrites {
   }
 
   /** Delta's log does not record that an overwrite was dynamic. */
-  private boolean isPartialOverwrite(LogicalPlan command, LogEntry entry) {
-    String mode =
-        context
-            .session()
-            .sessionState()
-            .conf()
-            .getConfString("spark.sql.sources.partitionOverwriteMode", "");
+  private boolean isPartialOverwrite(LogicalPlan command, LogEntry entry, WriteResult result) {
+    String mode = Objects.requireNonNull(result.watched(watch)).overwriteMode();
     boolean isDynamic =
         options.getOrDefault("partitionOverwriteMode", mode).equalsIgnoreCase("dynamic");
     return entry.isOverwrite()

@@ -147,7 +147,8 @@ public final class SparkApp implements BeforeEachCallback, AfterEachCallback {
     EventFile events = running.events;
     stopRunning();
     // The application's ending waits a moment for the program to fail.
-    await().atMost(PATIENCE).until(() -> events.all().application().events().size() > 1);
+    awaitOften(
+        () -> events.all().events().isEmpty() || events.all().application().events().size() > 1);
     return events.all();
   }
 

@@ -67,7 +67,7 @@ class JdbcIT {
     Run created = watch(() -> saving("saved").save());
     Run appended = watch(() -> saving("saved").option("numPartitions", 1).mode("append").save());
     assertThat(count("saved")).isEqualTo(2000);
-    Run ignored = watch(() -> saving("saved").mode("ignore").save());
+    Runs ignored = spark.watch(() -> saving("saved").mode("ignore").save());
     Run replaced = watch(() -> saving("saved").mode("overwrite").save());
 
     for (Run run : List.of(created, appended, replaced)) {
@@ -75,7 +75,7 @@ class JdbcIT {
       assertThat(run.writes()).isEqualTo(Map.of("saved", rowsOnly(count("saved"))));
       assertThat(new Lineage(run, "saved").of("PROFIT")).containsExactly("source.PROFIT:IDENTITY");
     }
-    assertThat(ignored.writes()).isEqualTo(Map.of("saved", rowsOnly(0)));
+    assertThat(ignored.actions()).isEmpty();
     assertThat(Stream.of(created, appended, replaced).map(run -> run.lifecycle("saved")))
         .containsExactly("CREATE", null, "OVERWRITE");
     assertThat(created.output("saved").get("namespace").asText()).isEqualTo("h2:mem:shop");
@@ -149,7 +149,7 @@ class JdbcIT {
     assertThat(run.reads()).isEmpty();
     assertThat(run.problems())
         .containsExactly(
-            "Cannot name the tables of a JDBC query: the parser does not know its syntax");
+            "Cannot name the tables of a database's query: the parser does not know its syntax");
   }
 
   @Test

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.emberline.it.harness.Run;
 import io.emberline.it.harness.Runs;
 import io.emberline.it.harness.SparkApp;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import java.util.stream.IntStream;
@@ -54,6 +55,24 @@ class BusIT {
       assertThat(runs.actions().get(n).types()).containsExactly("START", "COMPLETE");
       assertThat(runs.actions().get(n).writes()).isEqualTo(Map.of(out, onDisk(out, 10)));
     }
+  }
+
+  @Test
+  void lateListenerStillReportsTheSettingsOfTheMoment() throws Exception {
+    SparkApp spark = SparkApp.with("spark.openlineage.capturedProperties", "job.step");
+    spark.drain();
+    Stuck stall = new Stuck();
+    spark.session().sparkContext().listenerBus().addToQueue(stall, "emberline");
+
+    for (String step : List.of("a", "b")) {
+      spark.set("job.step", step);
+      spark.parquet(step, spark.customers());
+    }
+    stall.release.countDown();
+
+    assertThat(spark.drain().actions())
+        .extracting(run -> run.runFacet("spark_properties").at("/properties/job.step").asText())
+        .containsExactly("a", "b");
   }
 
   @Test

@@ -30,8 +30,10 @@ class EndingsIT {
       if (args[0].equals("throw")) {
         throw new IllegalStateException("the driver's own bug");
       } else if (args[0].equals("finally")) {
-        try (spark) {
+        try {
           throw new IllegalStateException("the driver's own bug");
+        } finally {
+          spark.stop();
         }
       } else if (args[0].equals("stop")) {
         spark.stop();

@@ -3,13 +3,18 @@ package io.emberline.it.runs;
 import static io.emberline.it.harness.Figures.onDisk;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.emberline.it.harness.Retained;
 import io.emberline.it.harness.Run;
 import io.emberline.it.harness.Runs;
 import io.emberline.it.harness.SparkApp;
 import io.emberline.it.harness.Warnings;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.Paths;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import org.apache.spark.SparkContext;
 import org.junit.jupiter.api.Test;
 
 /**
@@ -124,7 +129,7 @@ class SettingsIT {
     assertThat(write.output("/out/day=1").findValuesAsText("namespace")).containsOnly("disk");
     assertThat(write.output("/out/day=1").at("/facets/columnLineage").findValuesAsText("name"))
         .containsOnly("/source");
-    assertThat(runs.text()).doesNotContain("\"schema\"", "emberline_stages", "pkg:maven");
+    assertThat(runs.text()).doesNotContain("\"schema\"", "emberline_stages", "emberline-spark@");
   }
 
   @Test
@@ -177,6 +182,21 @@ class SettingsIT {
   @Test
   void disabledAgentIsSilent() {
     assertThat(copy(SparkApp.with(PREFIX + "disabled", " TRUE ")).events()).isEmpty();
+  }
+
+  @Test
+  void agentDisabledInItsYamlFileTouchesNothing() throws Exception {
+    Path yaml = Files.writeString(Paths.get("openlineage.yml"), "disabled: true\n");
+    SparkApp.stopRunning();
+    Thread.UncaughtExceptionHandler handler = Thread.currentThread().getUncaughtExceptionHandler();
+    try {
+      SparkContext context = SparkApp.with("spark.app.name", "Off").session().sparkContext();
+
+      assertThat(Retained.queue(context, "emberline")).isEmpty();
+      assertThat(Thread.currentThread().getUncaughtExceptionHandler()).isSameAs(handler);
+    } finally {
+      Files.delete(yaml);
+    }
   }
 
   @Test

@@ -11,9 +11,12 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
 
 /** Runs the same workloads under Emberline and openlineage-spark, each in a fresh driver. */
 public final class Benchmark {
+  private static final String ROW = "%-10s%-20s%10s%10s%11s%15s%14s%16s%n";
+
   private Benchmark() {}
 
   /** Takes {@code --scale=N}, {@code --heap=SIZE}, {@code --alone} and the workloads' names. */
@@ -29,10 +32,25 @@ public final class Benchmark {
       }
     }
     workloads = workloads.isEmpty() ? Workloads.NAMES : workloads;
-    System.out.printf("%-10s%-20s%12s%12s%12s%n", "", "", "CPU ms", "alloc MB", "events KB");
-    measure("emberline", SparkApp.LISTENER, options, workloads);
-    if (!options.containsKey("alone")) {
-      measure("openlineage-spark", ReferenceAgent.LISTENER, options, workloads);
+    System.out.printf(
+        ROW,
+        "",
+        "",
+        "CPU ms",
+        "alloc MB",
+        "events KB",
+        "elsewhere: ms",
+        "and alloc MB",
+        "user's thread");
+    // A lake's extensions change what an agent does with other jobs too.
+    for (List<String> group :
+        workloads.stream().collect(Collectors.partitioningBy(Workloads.LAKES::contains)).values()) {
+      if (!group.isEmpty()) {
+        measure("emberline", SparkApp.LISTENER, options, group);
+      }
+      if (!group.isEmpty() && !options.containsKey("alone")) {
+        measure("openlineage-spark", ReferenceAgent.LISTENER, options, group);
+      }
     }
   }
 
@@ -44,6 +62,9 @@ public final class Benchmark {
     String stopwatch = Stopwatch.class.getName();
     settings.put("spark.extraListeners", String.join(",", stopwatch, listener, stopwatch));
     settings.put("spark.buffer.pageSize", "256k"); // or the joins of selfjoin fill a small heap
+    if (Workloads.LAKES.containsAll(workloads)) {
+      settings.putAll(Workloads.LAKE_SETTINGS);
+    }
     List<String> classPath = new ArrayList<>(Jvm.classPath());
     if (!listener.equals(SparkApp.LISTENER)) {
       classPath.add(ReferenceAgent.JAR.toString());
@@ -51,20 +72,27 @@ public final class Benchmark {
     List<String> arguments = new ArrayList<>(List.of(options.get("scale")));
     arguments.addAll(workloads);
 
-    List<String> jvmOptions = List.of("-Xmx" + options.get("heap"), "-Xss8m");
+    List<String> jvmOptions =
+        List.of(
+            "-Xmx" + options.get("heap"),
+            "-Xss8m",
+            "-XX:FlightRecorderOptions=stackdepth=256",
+            "-XX:TLABSize=256k",
+            "-XX:-ResizeTLAB");
     Process driver =
         Jvm.start(folder, classPath, jvmOptions, settings, Measurer.class.getName(), arguments);
     if (!driver.waitFor(
-        (long) (240 * Math.max(1, Double.parseDouble(options.get("scale")))), TimeUnit.SECONDS)) {
+        (long) (480 * Math.max(1, Double.parseDouble(options.get("scale")))), TimeUnit.SECONDS)) {
       driver.destroyForcibly();
     }
     int status = driver.waitFor();
 
     for (String line : Files.readAllLines(folder.resolve("stdout"))) {
       String[] cells = line.split(" ");
-      if (cells.length == 4) {
-        System.out.printf(
-            "%-10s%-20s%12s%12s%12s%n", cells[0], agent, cells[1], cells[2], cells[3]);
+      if (cells.length == 7) {
+        List<String> row = new ArrayList<>(List.of(cells));
+        row.add(1, agent);
+        System.out.printf(ROW, row.toArray());
       }
     }
     if (status != 0) {

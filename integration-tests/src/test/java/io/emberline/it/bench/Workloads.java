@@ -7,16 +7,38 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Paths;
 import java.util.List;
+import java.util.Map;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.streaming.Trigger;
 
 /** The jobs that the benchmark times. Each is prepared first, so that its set-up is not counted. */
 final class Workloads {
   static final List<String> NAMES =
-      List.of("small", "wide", "deep", "nested", "files", "events", "selfjoin");
+      List.of(
+          "small",
+          "wide",
+          "deep",
+          "nested",
+          "files",
+          "events",
+          "selfjoin",
+          "ddl",
+          "stream",
+          "delta",
+          "iceberg");
+  static final List<String> LAKES = List.of("delta", "iceberg");
+  static final Map<String, String> LAKE_SETTINGS =
+      Map.of(
+          "spark.sql.extensions", "io.delta.sql.DeltaSparkSessionExtension",
+          "spark.sql.catalog.spark_catalog", "org.apache.spark.sql.delta.catalog.DeltaCatalog",
+          "spark.databricks.delta.snapshotPartitions", "1",
+          "spark.sql.catalog.lake", "org.apache.iceberg.spark.SparkCatalog",
+          "spark.sql.catalog.lake.type", "hadoop",
+          "spark.sql.catalog.lake.warehouse", "lake");
 
   private final SparkSession spark;
   private final double scale;
@@ -70,9 +92,46 @@ final class Workloads {
         return writing(name, spark.read().text(separateFiles(scaled(2_000))));
       case "events":
         return () -> TaskFlood.run(spark, scaled(1_000_000));
+      case "ddl":
+        return () -> IntStream.range(0, scaled(30)).forEach(n -> createAlterAndDrop("ddl" + n));
+      case "stream":
+        return streaming(scaled(30));
+      case "delta":
+        return appending("appended", name);
+      case "iceberg":
+        return appending("lake.db.appended", name);
       default:
         throw new IllegalArgumentException("No workload is named " + name + "; there are " + NAMES);
     }
+  }
+
+  private void createAlterAndDrop(String table) {
+    spark.sql("CREATE TABLE " + table + " (id long) USING parquet");
+    spark.sql("ALTER TABLE " + table + " ADD COLUMNS (note string)");
+    spark.sql("DROP TABLE " + table);
+  }
+
+  private SparkApp.Work streaming(int batches) {
+    spark.range(0, batches, 1, batches).write().parquet("stream");
+    return () ->
+        spark
+            .readStream()
+            .schema("id long")
+            .option("maxFilesPerTrigger", 1)
+            .parquet("stream")
+            .writeStream()
+            .option("checkpointLocation", "stream-checkpoint")
+            .trigger(Trigger.AvailableNow())
+            .start("stream-out")
+            .awaitTermination();
+  }
+
+  /** The first append loads the format's classes, and is not counted. */
+  private SparkApp.Work appending(String table, String format) {
+    Dataset<Row> rows = stored(format, "id", "id * 2 AS total");
+    rows.writeTo(table).using(format).createOrReplace();
+    rows.write().insertInto(table);
+    return () -> IntStream.range(0, scaled(30)).forEach(n -> rows.write().insertInto(table));
   }
 
   private int scaled(int size) {

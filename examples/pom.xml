@@ -21,6 +21,18 @@
       <groupId>io.emberline</groupId>
       <artifactId>emberline-spark</artifactId>
     </dependency>
+    <!-- The jar above holds these classes, but only once this build has shaded it. -->
+    <dependency>
+      <groupId>io.emberline</groupId>
+      <artifactId>emberline-facets</artifactId>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
     <dependency>
       <groupId>org.apache.spark</groupId>
       <artifactId>spark-sql_2.12</artifactId>

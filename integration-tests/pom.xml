@@ -202,6 +202,13 @@
             <exclude>${tests.alsoExcluded}</exclude>
           </testExcludes>
         </configuration>
+        <executions>
+          <!-- These tests compile against the shaded jar, which "mvn test" does not build. -->
+          <execution>
+            <id>default-testCompile</id>
+            <phase>prepare-package</phase>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>

@@ -22,6 +22,10 @@ final class LoggedNesting {
   private static final Pattern DELTAS_FRAME =
       Pattern.compile("(?m)^(?:org\\.apache\\.spark\\.sql\\.delta|com\\.databricks\\.sql\\.trans)");
 
+  private static final Pattern NESTS_ITS_QUERY =
+      Pattern.compile(
+          "(?:SaveInto|InsertIntoDataSource|MergeInto|Update|Delete|OptimizeTable)\\w*Command\\w*|\\w+(?:AsSelect|ExecV1)");
+
   private final Map<Long, Unfinished> open = new LinkedHashMap<>();
 
   private static final class Unfinished {
@@ -44,14 +48,19 @@ final class LoggedNesting {
     Matcher batch = BATCH.matcher(Objects.requireNonNullElse(start.description(), ""));
     UUID stream = batch.find() ? UUID.fromString(batch.group(1)) : null;
     Number named = (Number) Scala.orNull(start.rootExecutionId());
-    long root = named != null ? named.longValue() : inferredRoot(id, stack, stream);
+    LoggedNode plan = new LoggedNode(start.sparkPlanInfo());
+    boolean isBareCommand =
+        plan.children().isEmpty() && NESTS_ITS_QUERY.matcher(plan.kind()).matches();
+    // From Python all stacks look alike, so a second such command is rather another thread's.
+    boolean standsAlone = isBareCommand && stream == null && !plan.kind().endsWith("ExecV1");
+    long root =
+        named != null ? named.longValue() : standsAlone ? id : inferredRoot(id, stack, stream);
     long parent = Snapshot.NO_EXECUTION;
     for (Unfinished other : open.values()) {
       parent = other.place.rootId() == root ? other.place.id() : parent;
     }
     ExecutionPlace place = ExecutionPlace.of(id, root, parent, false, null, stream, session);
-    LoggedNode plan = new LoggedNode(start.sparkPlanInfo());
-    open.put(id, new Unfinished(place, stack, plan.isCommand() && plan.children().isEmpty()));
+    open.put(id, new Unfinished(place, stack, isBareCommand));
     return place;
   }
 

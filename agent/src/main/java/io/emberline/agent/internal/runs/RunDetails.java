@@ -106,6 +106,7 @@ final class RunDetails {
   private Facet jobDetails(int jobId, UnaryOperator<String> mask) {
     Properties properties = Objects.requireNonNullElseGet(jobProperties(), Properties::new);
     String description = properties.getProperty("spark.job.description");
+    String site = properties.getProperty("callSite.short");
     return PlainFacet.of(
         "spark_jobDetails",
         SchemaUrls.ANY_RUN_FACET,
@@ -117,6 +118,6 @@ final class RunDetails {
             "jobGroup",
             properties.getProperty("spark.jobGroup.id"),
             "jobCallSite",
-            properties.getProperty("callSite.short")));
+            site == null ? null : mask.apply(site)));
   }
 }

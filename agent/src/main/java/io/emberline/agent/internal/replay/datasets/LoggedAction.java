@@ -115,7 +115,9 @@ final class LoggedAction implements RunLineage {
     } else if (root.isInternal() || (stream != null && root.scansOnlyObjects())) {
       then.accept(RunSummary.of(Effect.INTERNAL, "").build());
     } else {
-      then.accept(summary(root, hasSucceeded));
+      RunSummary summary = summary(root, hasSucceeded);
+      boolean isUsers = stream == null && !root.calledMethod.contains(".delta.");
+      then.accept(isUsers ? rdds.keptForStages(summary) : summary);
     }
   }
 
@@ -137,7 +139,7 @@ final class LoggedAction implements RunLineage {
         statement.addTo(reads, writes, figures, catalog, hasSucceeded);
       }
     }
-    if (stream != null && stream.fileSink != null && ranJob) {
+    if (statements.isEmpty() && stream != null && stream.fileSink != null && ranJob) {
       writes.add(LoggedUse.of(stream.fileSink), figures.ofFileWriter(executions.keySet()));
     } else if (statements.isEmpty() && root.strangeCommand != null && ranJob) {
       reads.add(LoggedUse.unknown("what " + root.strangeCommand + " changed"), null);

@@ -45,8 +45,10 @@ final class LoggedJob implements RunLineage {
     }
     String chain = RddNames.chain(last, RDDInfo::id, this::parentsOf, this::nameOf);
     then.accept(
-        UseTally.summary(JobNames.normalize(chain), reads, writes, scope.problems(), hasSucceeded)
-            .build());
+        rdds.keptForStages(
+            UseTally.summary(
+                    JobNames.normalize(chain), reads, writes, scope.problems(), hasSucceeded)
+                .build()));
   }
 
   private List<RDDInfo> parentsOf(RDDInfo rdd) {

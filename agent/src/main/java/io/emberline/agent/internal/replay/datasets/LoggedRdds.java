@@ -1,6 +1,7 @@
 package io.emberline.agent.internal.replay.datasets;
 
 import io.emberline.agent.internal.capture.JobStarted;
+import io.emberline.agent.internal.runs.RunSummary;
 import io.emberline.agent.internal.spark.StageInfos;
 import io.emberline.agent.internal.tasks.TaskTotals;
 import io.emberline.facets.Dataset;
@@ -28,10 +29,13 @@ final class LoggedRdds {
   private static final Pattern READS_NOTHING =
       Pattern.compile("(?:ParallelCollection|Empty)RDD|Delta (?:Table|Source) .*");
 
+  private static final int MANY_TASKS = 100;
+
   private final LoggedCatalog catalog;
   private final Map<Integer, List<Dataset>> checkpoints;
   private final Map<Integer, RDDInfo> byId = new HashMap<>();
   private @Nullable RDDInfo last;
+  private long tasks;
 
   /**
    * @param checkpoints the inputs of the frames that the application has checkpointed, by RDD
@@ -43,11 +47,21 @@ final class LoggedRdds {
 
   void jobStarted(JobStarted job) {
     for (StageInfo stage : StageInfos.of(job.event())) {
+      tasks += stage.numTasks();
       StageInfos.rdds(stage).forEach(rdd -> byId.put(rdd.id(), rdd));
     }
     StageInfo result = job.lastStage();
     List<RDDInfo> lastFirst = result == null ? List.of() : StageInfos.rdds(result);
     last = lastFirst.isEmpty() ? last : lastFirst.get(0);
+  }
+
+  /** Makes a run of an action without datasets, for its stages, unless it was small and local. */
+  RunSummary keptForStages(RunSummary summary) {
+    String master = catalog.settings.get("spark.master");
+    boolean isLocal = master != null && master.matches("local(?:\\[.*)?");
+    return summary.effect() == RunSummary.Effect.NONE && tasks >= (isLocal ? MANY_TASKS : 1)
+        ? summary.toBuilder().effect(RunSummary.Effect.READS).build()
+        : summary;
   }
 
   /** The RDD that the latest job computed. */

@@ -11,8 +11,10 @@ import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -80,7 +82,8 @@ final class NestedWrites {
   }
 
   private LoggedUse target(@Nullable TableId table, LoggedCatalog catalog) {
-    LoggedUse named = first(LoggedWrite::use);
+    LoggedUse found = first(NestedWrites::namedUse);
+    LoggedUse named = found != null ? found : first(LoggedWrite::use);
     URI folder = first(LoggedWrite::folder);
     if (table != null && folder != null) {
       return LoggedUse.of(catalog.table(table, folder));
@@ -88,17 +91,28 @@ final class NestedWrites {
     return named != null ? named : foundByScans(table, catalog);
   }
 
-  /** Returns null for a statement that moves no rows. */
+  /** Takes the fullest figures among the writes. Null for a statement that moves no rows. */
   private @Nullable Volume volume(LoggedFigures figures) {
     Volume volume = null;
-    for (LoggedWrite write : outermostFirst) { // the innermost that has figures has the most
+    for (LoggedWrite write : outermostFirst) {
       if (write.counted() != LoggedWrite.Counted.NOWHERE) {
         Volume own = new WriteFigures(write, figures).volume(executionIds);
-        volume = volume == null || !own.equals(Volume.UNMEASURED) ? own : volume;
+        volume = volume == null || figuresIn(own) > figuresIn(volume) ? own : volume;
       }
     }
     boolean wroteUnseen = volume == null && outermost().needsJob();
     return wroteUnseen ? figures.ofFileWriter(executionIds) : volume;
+  }
+
+  private static @Nullable LoggedUse namedUse(LoggedWrite write) {
+    LoggedUse use = write.use();
+    return use == null || use.datasets().isEmpty() ? null : use;
+  }
+
+  private static long figuresIn(Volume volume) {
+    return Stream.of(volume.rows(), volume.bytes(), volume.files())
+        .filter(OptionalLong::isPresent)
+        .count();
   }
 
   /** A statement reads the rows that it changes, and Delta reads the log of what it writes. */

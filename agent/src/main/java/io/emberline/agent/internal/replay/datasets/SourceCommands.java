@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 final class SourceCommands implements CommandReader {
   private static final Pattern DELTA_FOLDER =
       Pattern.compile("Delta\\[version=-?\\d+, (.+?)](?:, |$)");
+  private static final Pattern OUTPUT_FOLDER = Pattern.compile("OutputSpec\\((.+?),Map\\(");
   private static final Pattern TABLE_NAME = Pattern.compile("[\\w.\"`$\\[\\]]+");
 
   private final LoggedCatalog catalog;
@@ -29,6 +30,8 @@ final class SourceCommands implements CommandReader {
         return save(node, arguments);
       case "InsertIntoDataSourceCommand":
         return LoggedWrite.by(node, Counted.BY_TASKS).needsJob(true);
+      case "WriteIntoDeltaCommand":
+        return writeFiles(node, arguments);
       case "MergeIntoCommand":
       case "UpdateCommand":
       case "DeleteCommand":
@@ -59,6 +62,17 @@ final class SourceCommands implements CommandReader {
     }
     String by = provider.matches("\\w+") ? provider : "a data source";
     return write.use(LoggedUse.unknown("what " + by + " wrote"));
+  }
+
+  /** Databricks runs this inside each statement that adds files to a table, or to its log. */
+  private LoggedWrite.@Nullable Builder writeFiles(LoggedNode node, Arguments arguments) {
+    URI folder = catalog.settings.qualify(arguments.find(OUTPUT_FOLDER));
+    return folder == null || folder.getPath().contains("/_delta_log")
+        ? null
+        : LoggedWrite.by(node, Counted.ON_NODE)
+            .use(LoggedUse.of(catalog.delta(folder, null)))
+            .folder(folder)
+            .jobSuffix(catalog.names.jobSuffix(folder));
   }
 
   private LoggedWrite.Builder changeRows(LoggedNode node, Arguments arguments) {

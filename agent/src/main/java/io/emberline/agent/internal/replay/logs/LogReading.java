@@ -112,10 +112,15 @@ public final class LogReading implements AutoCloseable {
       if (head.isBlank()) {
         return null;
       }
-      if (!hasSeenEvent) {
+      if (!hasSeenEvent && !parts.hasNext()) {
         throw UnreadableLog.skipped("is not a Spark event log");
       }
-      damaged(line);
+      if (lineNumber == 1) {
+        gap(partName + " is not a part of an event log, and was skipped");
+        close();
+      } else {
+        damaged(line);
+      }
       return null;
     }
     hasSeenEvent = true;

@@ -30,11 +30,6 @@ public final class LoggedNode {
     return name().replaceFirst("^Execute ", "").split("[^A-Za-z0-9]", 2)[0];
   }
 
-  /** Whether it is a statement that writes or defines something, by the name of its kind. */
-  public boolean isCommand() {
-    return name().startsWith("Execute ") || kind().matches("\\w+(?:AsSelect|ExecV1)");
-  }
-
   public String text() {
     return Objects.requireNonNullElse(info.simpleString(), "");
   }

@@ -57,13 +57,17 @@ final class SlowTaskFault {
         || othersUsedTheTime) {
       return null;
     }
+    long others =
+        latest.subList(1, outliers).stream()
+            .filter(task -> last.finish - task.finish < wait / 2)
+            .count();
     String facts =
         stage.title()
             + " waited "
             + Units.duration(wait)
             + " for partition "
             + last.partition
-            + (outliers > 1 ? " and " + Units.count(outliers - 1L, "other") + ". It" : ", which")
+            + (others > 0 ? " and " + Units.count(others, "other") + ". It" : ", which")
             + " read "
             + Units.count(last.rowsRead, "row")
             + " against a median of "

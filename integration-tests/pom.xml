@@ -200,6 +200,8 @@
           <testExcludes>
             <exclude>${tests.excluded}</exclude>
             <exclude>${tests.alsoExcluded}</exclude>
+            <!-- The script "cluster" compiles these, against the connectors that it installs. -->
+            <exclude>**/cluster/**</exclude>
           </testExcludes>
         </configuration>
         <executions>

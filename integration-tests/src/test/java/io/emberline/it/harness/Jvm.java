@@ -26,6 +26,14 @@ public final class Jvm {
     return List.of(path.split(File.pathSeparator));
   }
 
+  /** Finds an artifact's jar on the class path. */
+  public static String jar(String artifact) {
+    return classPath().stream()
+        .filter(entry -> entry.matches(".*/" + artifact + "-\\d[^/]*\\.jar"))
+        .findFirst()
+        .orElseThrow();
+  }
+
   /**
    * Its output goes to the files {@code stdout} and {@code stderr} in {@code folder}.
    *

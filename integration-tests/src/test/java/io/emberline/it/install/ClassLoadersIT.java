@@ -3,6 +3,7 @@ package io.emberline.it.install;
 import static io.emberline.it.harness.Figures.onDisk;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.emberline.it.harness.Jvm;
 import io.emberline.it.harness.Run;
 import java.nio.file.Path;
 import java.util.List;
@@ -29,7 +30,7 @@ class ClassLoadersIT {
 
   @Test
   void agentOnTheClassPathAndConnectorFromJars() throws Exception {
-    check(new Submission(folder).withJars(Submission.jar("iceberg-spark-runtime-[\\d._]+")));
+    check(new Submission(folder).withJars(Jvm.jar("iceberg-spark-runtime-[\\d._]+")));
   }
 
   @Test

@@ -119,7 +119,7 @@ final class StreamTotals implements RunLineage {
     }
   }
 
-  private void add(RunSummary part) {
+  void add(RunSummary part) {
     effect = part.effect().compareTo(effect) > 0 ? part.effect() : effect;
     part.inputs().forEach(input -> add(inputs, input));
     for (Dataset output : part.outputs()) {

@@ -17,6 +17,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.stream.Collectors;
 import java.util.zip.GZIPOutputStream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
@@ -149,6 +150,29 @@ class LogFormsIT {
     assertThat(replay.runs.application().types()).containsExactly("START", "RUNNING");
     assertThat(replay.runs.application().runFacet("processing_engine").get("version").asText())
         .isEqualTo("3.5.0");
+  }
+
+  @Test
+  void logFromBeforeSpark34GivesTheSameRunsWithoutRootsOrErrors() throws IOException {
+    String old =
+        SampleLog.text()
+            .replaceAll("\"rootExecutionId\":\\d+,|\"Partition ID\":\\d+,", "")
+            .replace("spark.sql.execution.root.id", "unknown")
+            .replace("\"errorMessage\":", "\"unknown\":")
+            // In those versions it was Delta's commands that ran their query inside them.
+            .replaceAll(
+                "Execute (SaveAsV1Table|CreateDataSourceTableAsSelect)Command", "AppendDataExecV1");
+
+    Replayed replay = replayText(old);
+
+    assertThat(replay.runs.actions())
+        .extracting(run -> List.of(run.types(), run.reads(), run.writes()))
+        .isEqualTo(
+            whole.runs.actions().stream()
+                .map(run -> List.of(run.types(), run.reads(), run.writes()))
+                .collect(Collectors.toList()));
+    assertThat(replay.runs.actions().get(1).runFacet("errorMessage").get("message").asText())
+        .contains("no such order");
   }
 
   @Test

@@ -1,7 +1,9 @@
 package io.emberline.it.replay;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.emberline.it.harness.Run;
 import io.emberline.it.harness.Runs;
 import io.emberline.it.harness.SparkApp;
@@ -10,14 +12,120 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.api.java.function.VoidFunction2;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.streaming.Trigger;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Runs applications with the listener and an event log, and compares the two sets of events. */
 class ReplayAgainstLiveIT {
   private static final String PASSWORD = "hunter2-of-the-shop";
+
+  @Test
+  @Tag("smoke")
+  void filesTablesAndStreamsGiveTheSameRunsAndFigures() throws Exception {
+    Path logs = Replayed.newFolder();
+    SparkApp spark = Replayed.logging(logs, "spark.openlineage.namespace", "shop");
+    String orders = spark.parquet("orders, [all", spark.orders()).replace("[", "\\[");
+    String byRegion = spark.parquet("by_region", spark.orders(), "region");
+    spark.customers().write().option("header", true).csv(spark.path("customers"));
+    Dataset<Row> customers =
+        spark.session().read().option("header", true).csv(spark.path("customers"));
+    Dataset<Row> joined = spark.read(byRegion).where("region = 'r1'").join(customers, "id");
+    joined.orderBy("name").write().mode("overwrite").json(spark.path("sorted"));
+    spark.session().range(10).count();
+    Dataset<Row> cached = spark.read(orders).cache();
+    cached.count();
+    spark.parquet("from_cache", cached.select("id"));
+    spark.parquet("from_checkpoint", spark.read(byRegion).localCheckpoint());
+    spark.read(byRegion).write().partitionBy("status").saveAsTable("sales");
+    spark.sql(
+        "INSERT OVERWRITE sales SELECT id, customer, profit, region, status FROM parquet.`"
+            + byRegion
+            + "`");
+    spark.sql("SELECT sum(id) FROM sales WHERE status > 's0'").collectAsList();
+    spark.sql("DROP TABLE sales");
+    Dataset<Row> stream =
+        spark.session().readStream().schema(spark.orders().schema()).parquet(byRegion);
+    spark.stream(stream.writeStream().option("path", spark.path("streamed")));
+    String copies = spark.path("copies");
+    stream
+        .writeStream()
+        .foreachBatch((VoidFunction2<Dataset<Row>, Long>) (batch, id) -> batch.write().json(copies))
+        .queryName("copy")
+        .trigger(Trigger.AvailableNow())
+        .start()
+        .awaitTermination();
+    Dataset<Row> broken =
+        spark.read(byRegion).coalesce(1).selectExpr("raise_error('no') IS NULL x");
+    assertThatThrownBy(() -> spark.parquet("broken", broken));
+    Runs live = spark.stop();
+
+    Runs replayed = Replayed.of(logs).runs;
+
+    assertThat(live.actions()).hasSize(15);
+    assertSameRuns(replayed, live);
+    assertSame(replayed, live, run -> List.of(new TreeMap<>(run.reads()), run.writes()));
+    assertThat(replayed.actions()).allSatisfy(run -> assertThat(run.problems()).isEmpty());
+    assertThat(replayed.application().types()).containsExactly("START", "FAIL");
+    assertThat(replayed.application().runFacet("emberline_usage").get("taskMillis"))
+        .isNotNull()
+        .isEqualTo(live.application().runFacet("emberline_usage").get("taskMillis"));
+    assertThat(Replayed.of(logs).runs.events()).isEqualTo(replayed.events());
+  }
+
+  @Test
+  void icebergAndDeltaGiveTheSameRunsDatasetsAndRows() throws Exception {
+    Path logs = Replayed.newFolder();
+    SparkApp spark =
+        Replayed.logging(
+            logs,
+            "spark.sql.extensions",
+            "io.delta.sql.DeltaSparkSessionExtension,"
+                + "org.apache.iceberg.spark.extensions.IcebergSparkSessionExtensions",
+            "spark.sql.catalog.spark_catalog",
+            "org.apache.spark.sql.delta.catalog.DeltaCatalog",
+            "spark.databricks.delta.snapshotPartitions",
+            "1",
+            "spark.sql.catalog.lake",
+            "org.apache.iceberg.spark.SparkCatalog",
+            "spark.sql.catalog.lake.type",
+            "hadoop",
+            "spark.sql.catalog.lake.warehouse",
+            "$HOME/lake",
+            "spark.sql.iceberg.vectorization.enabled",
+            "false");
+    spark.read(spark.parquet("orders", spark.orders())).createOrReplaceTempView("orders");
+    for (String table : List.of("lake.db.sales USING iceberg", "sales USING delta")) {
+      String name = table.split(" ", 2)[0];
+      spark.sql("CREATE TABLE " + table + " AS SELECT * FROM orders");
+      spark.sql("INSERT INTO " + name + " SELECT * FROM orders WHERE id < 10");
+      spark.sql("UPDATE " + name + " SET profit = 0 WHERE id = 700");
+    }
+    spark.session().table("lake.db.sales").write().format("delta").save(spark.path("copy"));
+    String deltaTable = spark.tablePath("sales");
+    Runs live = spark.stop();
+
+    Runs replayed = Replayed.of(logs).runs;
+
+    assertThat(live.actions()).hasSize(8);
+    assertSameRuns(replayed, live);
+    assertSame(
+        replayed, live, run -> figures(run, "inputs", "/inputFacets/inputStatistics/rowCount"));
+    assertSame(
+        replayed, live, run -> figures(run, "outputs", "/outputFacets/outputStatistics/rowCount"));
+    assertSame(
+        replayed, live, run -> figures(run, "outputs", "/outputFacets/outputStatistics/size"));
+    assertThat(replayed.actions().get(6).rowChanges(deltaTable))
+        .containsEntry("updated", 1L)
+        .isEqualTo(live.actions().get(6).rowChanges(deltaTable));
+  }
 
   @Test
   void whatTheLogLacksIsLeftOutAndNamed() throws Exception {
@@ -65,6 +173,19 @@ class ReplayAgainstLiveIT {
     assertThat(replayed.text()).contains("Load with").doesNotContain(PASSWORD, "a-key-of-azure");
   }
 
+  private static void assertSameRuns(Runs replayed, Runs live) {
+    assertSame(
+        replayed,
+        live,
+        run -> List.of(run.ending().at("/job/namespace"), run.jobName(), run.types()));
+    assertSame(replayed, live, run -> run.start().get("eventTime"));
+    assertSame(replayed, live, run -> run.runFacet("emberline_origin"));
+    assertSame(replayed, live, run -> figures(run, "inputs", "/facets/symlinks"));
+    assertSame(replayed, live, run -> figures(run, "outputs", "/facets/symlinks"));
+    assertSame(replayed, live, run -> figures(run, "outputs", "/facets/lifecycleStateChange"));
+    assertSame(replayed, live, run -> run.runFacet("emberline_stages"));
+  }
+
   private static void assertSame(Runs replayed, Runs live, Function<Run, Object> aspect) {
     List<Object> got =
         new ArrayList<>(replayed.actions().stream().map(aspect).collect(Collectors.toList()));
@@ -74,5 +195,13 @@ class ReplayAgainstLiveIT {
           .as(live.actions().get(i).jobName())
           .isEqualTo(aspect.apply(live.actions().get(i)));
     }
+  }
+
+  private static Map<String, JsonNode> figures(Run run, String side, String pointer) {
+    Map<String, JsonNode> byName = new TreeMap<>();
+    run.ending()
+        .get(side)
+        .forEach(dataset -> byName.put(dataset.get("name").asText(), dataset.at(pointer)));
+    return byName;
   }
 }

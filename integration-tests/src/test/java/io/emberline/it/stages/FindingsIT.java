@@ -42,10 +42,11 @@ class FindingsIT {
   @RegisterExtension
   static SparkApp spark =
       SparkApp.with(
-          "spark.master",
-          "local[" + SLOTS + "]",
-          "spark.sql.shuffle.partitions",
-          String.valueOf(SLOTS));
+          "spark.master", "local[" + SLOTS + "]",
+          "spark.sql.shuffle.partitions", String.valueOf(SLOTS),
+          "spark.sql.extensions", "io.delta.sql.DeltaSparkSessionExtension",
+          "spark.sql.catalog.spark_catalog", "org.apache.spark.sql.delta.catalog.DeltaCatalog",
+          "spark.databricks.delta.snapshotPartitions", "1");
 
   private static String source;
 
@@ -205,6 +206,16 @@ class FindingsIT {
 
     assertFinds("RESCAN", summaries(costly), "scanned orders 4 times");
     assertSound(summaries(costly.localCheckpoint(false)));
+  }
+
+  @Test
+  void rewrite() {
+    String table = spark.path("table");
+    spark.orders(20_000, 1).write().format("delta").save(table);
+    String update = "UPDATE delta.`" + table + "` SET profit = 0 WHERE id < ";
+
+    assertFinds("REWRITE", () -> spark.sql(update + 2), "To change 2 rows", "copied 19,998");
+    assertSound(() -> spark.sql(update + 8_000));
   }
 
   @Test

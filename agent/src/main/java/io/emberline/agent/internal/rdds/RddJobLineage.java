@@ -71,6 +71,7 @@ public final class RddJobLineage implements RunLineage {
   public static boolean isPreparation(StageInfo last) {
     String called = Executions.calledMethod(last.details());
     return Executions.isSchemaInference(called)
+        || last.details().contains(".DataSource.resolveRelation(") // by another library's source
         || PYTHONS_SAMPLING.matcher(last.name()).lookingAt()
         || called.contains("RDDFunctions.sortByKey")
         || called.endsWith("RDD.sortBy")

@@ -20,6 +20,7 @@ public final class TaskTotals {
   private final Map<Integer, StageTotals> shuffleWritersByRdd = new HashMap<>();
   private final List<StageTotals> stages = new ArrayList<>();
   private final Set<Long> splitMetrics = new HashSet<>(0);
+  private final Set<Integer> computedRdds = new HashSet<>(0);
   private final Set<Integer> cachedRdds = new HashSet<>(0);
   private final Set<Integer> claimedRdds = new HashSet<>(0);
   private @Nullable Map<Long, List<RowCounter>> countersByMetric;
@@ -50,6 +51,9 @@ public final class TaskTotals {
               : null;
       if (earlier == null) {
         stages.add(totals);
+        if (!meetsCache(totals)) {
+          totals.rdds.all().forEach(rdd -> computedRdds.add(rdd.id()));
+        }
       } else {
         totals = earlier;
       }
@@ -81,9 +85,9 @@ public final class TaskTotals {
     return claimedRdds.add(rddId);
   }
 
-  /** Whether a task computed this RDD, with no cache that could have stood in for it. */
+  /** Whether a task computed this RDD at a time when no cache could have stood in for it. */
   public boolean computed(int rddId) {
-    return !stagesComputing(rddId).isEmpty();
+    return computedRdds.contains(rddId);
   }
 
   /**
@@ -102,7 +106,7 @@ public final class TaskTotals {
       }
       counters.add(stage.recordsRead);
     }
-    return new RowCount(counters, rddId).total();
+    return counters.isEmpty() ? OptionalLong.empty() : new RowCount(counters, rddId).total();
   }
 
   /** Returns the rows that the tasks of the chosen executions say they wrote. */
@@ -122,11 +126,14 @@ public final class TaskTotals {
         .sum();
   }
 
+  private boolean meetsCache(StageTotals stage) {
+    return cachedRdds.stream().anyMatch(cached -> stage.rdds.find(cached) != null);
+  }
+
   private List<StageTotals> stagesComputing(int rddId) {
     List<StageTotals> computing = new ArrayList<>(1);
     for (StageTotals stage : stages) {
-      if (stage.rdds.find(rddId) != null
-          && cachedRdds.stream().allMatch(cached -> stage.rdds.find(cached) == null)) {
+      if (stage.rdds.find(rddId) != null && !meetsCache(stage)) {
         computing.add(stage);
       }
     }

@@ -7,6 +7,7 @@ import io.emberline.agent.spi.ReadSource;
 import io.emberline.agent.spi.WriteTarget;
 import io.emberline.agent.spi.spark.Accessor;
 import io.emberline.agent.spi.spark.Rdds;
+import io.emberline.agent.spi.spark.Scala;
 import io.emberline.facets.Dataset;
 import java.net.URI;
 import java.util.List;
@@ -64,7 +65,11 @@ public final class HudiConnector implements Connector {
       return null;
     }
     HudiTimeline timeline = HudiTimeline.heldBy(metaClient);
-    String asOf = String.valueOf(Accessor.call(AS_OF.get(index), "orElse", ""));
+    // The field is Hudi's own Option, or in later versions Scala's.
+    Object held = Scala.unwrap(AS_OF.get(index));
+    Object given =
+        held == null || held instanceof String ? held : Accessor.call(held, "orElse", "");
+    String asOf = given == null ? "" : given.toString();
     return timeline == null
         ? null
         : timeline.lastSeen(context.startMillis(), asOf.isEmpty() ? null : asOf);

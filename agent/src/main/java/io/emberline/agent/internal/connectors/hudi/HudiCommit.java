@@ -40,10 +40,8 @@ final class HudiCommit {
     operation = String.valueOf(OPERATION.find(metadata));
     files = FILES.list(metadata, Object.class);
     if (operation.equals("INSERT_OVERWRITE")) {
-      REPLACED
-          .get(metadata, Map.class)
-          .keySet()
-          .forEach(folder -> replacedFolders.add(folder.toString()));
+      Map<?, ?> replaced = REPLACED.get(metadata, Map.class);
+      replaced.keySet().forEach(folder -> replacedFolders.add(folder.toString()));
     }
   }
 

@@ -135,6 +135,7 @@ public final class Agent implements ConnectorHost {
             connectors.lineage(spark, settings),
             new LookupPool(LookupPool.LIMIT, () -> feed.post(Snapshot.Signal.LOOKUPS_READY), guard),
             new Emitter(settings, spark.conf(), Extensions.facetProviders(guard), delivery::send));
+    runs.abortFailuresWhile(driver::isBeingKilled);
     exit = new ApplicationExit(runs, delivery, driver, settings.get(Keys.SHUTDOWN_TIMEOUT), guard);
   }
 }

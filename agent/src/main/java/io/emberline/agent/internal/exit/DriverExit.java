@@ -8,6 +8,7 @@ import java.util.Map;
 import org.apache.spark.SparkConf;
 import org.apache.spark.SparkContext;
 import org.apache.spark.scheduler.SparkListenerApplicationEnd;
+import org.apache.spark.util.ShutdownHookManager;
 import org.jspecify.annotations.Nullable;
 
 /** Sees how the driver's program ends, which Spark's last event does not say. */
@@ -88,6 +89,13 @@ public final class DriverExit implements Thread.UncaughtExceptionHandler {
       }
     }
     return false;
+  }
+
+  /** Whether a signal is ending the JVM. */
+  public boolean isBeingKilled() {
+    return ShutdownHookManager.inShutdown()
+        && Thread.getAllStackTraces().entrySet().stream()
+            .anyMatch(one -> Ending.ABORT.equals(exitBy(one.getKey().getName(), one.getValue())));
   }
 
   /** Returns what it means that this thread is ending the JVM; null if it is not, or not known. */

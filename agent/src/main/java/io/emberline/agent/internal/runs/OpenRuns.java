@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +24,8 @@ final class OpenRuns {
   private final StagedWrites staged = new StagedWrites();
   private final Map<RunKey, Run> running = new LinkedHashMap<>();
   private final Set<Run> awaitingLookups = new LinkedHashSet<>();
+
+  BooleanSupplier isBeingKilled = () -> false;
 
   OpenRuns(Application application) {
     this.application = application;
@@ -59,7 +62,9 @@ final class OpenRuns {
     run.scope.problems().run("read the plan", () -> run.lineage.accept(snapshot));
   }
 
-  void finish(Run run, Ending ending, long time) {
+  void finish(Run run, Ending given, long time) {
+    boolean isKilled = given.type() == RunEvent.Type.FAIL && isBeingKilled.getAsBoolean();
+    Ending ending = isKilled ? Ending.ABORT : given;
     running.remove(run.key);
     tasks.release(run.scope.totals());
     awaitingLookups.add(run);

@@ -18,6 +18,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.UUID;
+import java.util.function.BooleanSupplier;
 import org.apache.spark.ExceptionFailure;
 import org.apache.spark.scheduler.SparkListenerEvent;
 import org.apache.spark.scheduler.SparkListenerJobEnd;
@@ -48,6 +49,13 @@ public final class RunTracker {
     runs = new OpenRuns(application);
     actions = new SqlActions(application, runs);
     application.start();
+  }
+
+  /**
+   * A driver that is being killed pulls Spark away under its actions, which is no fault of theirs.
+   */
+  public void abortFailuresWhile(BooleanSupplier isBeingKilled) {
+    runs.isBeingKilled = isBeingKilled;
   }
 
   /** Takes a {@link Snapshot}, or one of the scheduler's events that needs none. */

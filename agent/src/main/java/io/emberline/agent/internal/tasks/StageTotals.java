@@ -26,6 +26,7 @@ final class StageTotals {
 
   long recordsWritten;
   long bytesWritten;
+  boolean wroteEmptyFile;
 
   StageTotals(StageInfo info, long executionId) {
     rdds = new StageRdds(info);
@@ -62,6 +63,9 @@ final class StageTotals {
       recordsRead.add(partition, metrics.inputMetrics().recordsRead());
       recordsWritten += metrics.outputMetrics().recordsWritten();
       bytesWritten += metrics.outputMetrics().bytesWritten();
+      wroteEmptyFile |=
+          metrics.outputMetrics().bytesWritten() > 0
+              && metrics.outputMetrics().recordsWritten() == 0;
     }
   }
 

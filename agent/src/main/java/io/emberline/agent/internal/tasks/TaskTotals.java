@@ -126,6 +126,12 @@ public final class TaskTotals {
         .sum();
   }
 
+  /** Whether a task of the chosen executions wrote bytes and no row. */
+  public boolean wroteEmptyFile(LongPredicate executionIds) {
+    return stages.stream()
+        .anyMatch(stage -> stage.wroteEmptyFile && executionIds.test(stage.executionId));
+  }
+
   private boolean meetsCache(StageTotals stage) {
     return cachedRdds.stream().anyMatch(cached -> stage.rdds.find(cached) != null);
   }

@@ -82,6 +82,10 @@ final class LoggedFigures {
     return isPosted ? sum : Volume.UNMEASURED;
   }
 
+  boolean wroteEmptyFile(Set<Long> executionIds) {
+    return tasks.wroteEmptyFile(executionIds::contains);
+  }
+
   /** Returns what tasks say they wrote. A writer that says nothing looks like one without rows. */
   Volume ofTasks(Set<Long> executionIds, boolean withBytes) {
     long rows = tasks.rowsWritten(executionIds::contains);

@@ -30,7 +30,9 @@ final class WriteFigures {
             metric("written output", "bytes of written output"),
             metric("number of written files"));
       case BY_FILE_WRITER:
-        return figures.ofFileWriter(executionIds);
+        Volume written = figures.ofFileWriter(executionIds);
+        // The writer counts a file without rows, which Delta does not commit.
+        return figures.wroteEmptyFile(executionIds) ? Volume.ofRows(written.rows()) : written;
       case BY_DELTA_COMMAND:
         return ofDeltaCommand();
       case BY_ICEBERG:

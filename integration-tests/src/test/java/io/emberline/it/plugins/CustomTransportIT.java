@@ -2,13 +2,16 @@ package io.emberline.it.plugins;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.emberline.it.harness.SparkApp;
 import java.io.File;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -34,6 +37,13 @@ class CustomTransportIT {
 
     spark.parquet("orders", spark.orders());
     SparkApp.stopRunning();
+    // The application's ending waits a moment for the program to fail.
+    await()
+        .atMost(Duration.ofMinutes(1))
+        .until(
+            () ->
+                folder.list().length > 1
+                    && Arrays.stream(folder.listFiles()).allMatch(file -> file.length() > 0));
 
     assertThat(folder.list()).hasSize(2).allMatch(name -> name.endsWith("-COMPLETE.json"));
     List<Long> rows = new ArrayList<>();

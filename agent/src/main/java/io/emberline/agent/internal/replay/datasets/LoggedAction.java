@@ -77,9 +77,8 @@ final class LoggedAction implements RunLineage {
     if (start.executionId() == rootId && streamRunId != null) {
       stream = streams.apply(streamRunId);
     }
-    FileUses files =
-        new FileUses(
-            catalog, start.executionId() == rootId && stream != null ? stream.folders : List.of());
+    // On Spark 4.3, a batch's own scan is also in the plans of a foreachBatch function.
+    FileUses files = new FileUses(catalog, stream != null ? stream.folders : List.of());
     LoggedExecution execution =
         new LoggedExecution(start, snapshot.place().parentId(), catalog, files);
     executions.put(execution.id, execution);

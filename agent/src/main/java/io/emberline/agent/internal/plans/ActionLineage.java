@@ -5,7 +5,6 @@ import io.emberline.agent.internal.capture.ExecutionStarted;
 import io.emberline.agent.internal.capture.ExecutionUpdate;
 import io.emberline.agent.internal.capture.JobStarted;
 import io.emberline.agent.internal.capture.Snapshot;
-import io.emberline.agent.internal.naming.JobNames;
 import io.emberline.agent.internal.naming.SavedModels;
 import io.emberline.agent.internal.rdds.RddInputs;
 import io.emberline.agent.internal.runs.RunLineage;
@@ -186,7 +185,7 @@ final class ActionLineage implements RunLineage {
     String callSite = tree.root.callSite();
     return RunSummary.of(
             didNothing ? RunSummary.Effect.NONE : effect(writer, inputs, outputs),
-            namer == null ? "unknown" : JobNames.normalize(namer.commandName()))
+            namer == null ? "unknown" : namer.command())
         .jobSuffix(writer == null ? null : writer.targets().get(0).jobSuffix())
         .sql(root == null ? null : root.logical.sql())
         .rootClass(root == null ? null : root.rootClass())
@@ -203,10 +202,13 @@ final class ActionLineage implements RunLineage {
     if (tree.root.equals(writer) && timing() == WriteTarget.Timing.STAGED) {
       return RunSummary.Effect.STAGES_FILES;
     }
+    if (!outputs.isEmpty()) {
+      return RunSummary.Effect.WRITES;
+    }
     boolean isUnnamed = tree.hasUnnamed();
     boolean lostName =
         timing() == WriteTarget.Timing.NAMED_LATER && !scope.problems().messages().isEmpty();
-    if (!outputs.isEmpty() || (writer != null && (isUnnamed || lostName))) {
+    if (writer != null && (isUnnamed || lostName)) {
       return RunSummary.Effect.WRITES;
     }
     return !inputs.isEmpty() || isUnnamed ? RunSummary.Effect.READS : RunSummary.Effect.NONE;

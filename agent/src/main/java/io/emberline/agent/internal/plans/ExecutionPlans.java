@@ -2,6 +2,7 @@ package io.emberline.agent.internal.plans;
 
 import io.emberline.agent.internal.columns.ColumnTracer;
 import io.emberline.agent.internal.columns.Leaves;
+import io.emberline.agent.internal.naming.JobNames;
 import io.emberline.agent.spi.ReadSource;
 import io.emberline.agent.spi.spark.Plans;
 import io.emberline.facets.ColumnLineage;
@@ -27,6 +28,8 @@ final class ExecutionPlans {
   /** Null if planning failed. */
   final @Nullable SparkPlan physical;
 
+  private @Nullable String command;
+
   ExecutionPlans(QueryExecution query, LogicalPlan root, boolean isPlanned, PlanContext context) {
     this.query = query;
     this.root = root;
@@ -35,8 +38,16 @@ final class ExecutionPlans {
     logical = LogicalPlanScan.of(root, context);
   }
 
+  /** Returns the middle of the job's name. */
+  String command() {
+    if (command == null) {
+      command = JobNames.normalize(rootName());
+    }
+    return command;
+  }
+
   /** Returns the name of the physical root, as openlineage-spark takes it for the job's name. */
-  String commandName() {
+  private String rootName() {
     if (physical == null) {
       boolean isRunnable = root instanceof RunnableCommand || root instanceof DataWritingCommand;
       return (isRunnable ? "Execute " : "") + root.nodeName();
@@ -55,7 +66,7 @@ final class ExecutionPlans {
   }
 
   /** Returns the physical node that ran one of the plan's commands. */
-  @Nullable SparkPlan nodeOf(int command) {
+  @Nullable SparkPlan nodeOf(int index) {
     if (physical == null) {
       return null;
     }
@@ -64,9 +75,7 @@ final class ExecutionPlans {
       return top;
     }
     List<SparkPlan> branches = Plans.children(top); // a multi-insert's union
-    return branches.size() == logical.commands().size()
-        ? Plans.unwrap(branches.get(command))
-        : null;
+    return branches.size() == logical.commands().size() ? Plans.unwrap(branches.get(index)) : null;
   }
 
   /** Returns the rows of a query as a source that claims no read, with their column lineage. */

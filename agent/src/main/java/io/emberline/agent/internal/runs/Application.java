@@ -18,6 +18,8 @@ final class Application {
   static final String QUEUE_OVERFLOW = "Spark's listener queue overflowed and dropped events";
 
   private static final int MAX_SQL_LENGTH = 100_000;
+  private static final Facet SQL_JOB = StandardFacets.jobType("BATCH", "SQL_JOB");
+  private static final Facet RDD_JOB = StandardFacets.jobType("BATCH", "RDD_JOB");
 
   final LineageSource lineage;
   final LookupPool lookups;
@@ -75,8 +77,7 @@ final class Application {
     own.addJobFacet(
         run.key.kind() == RunKey.Kind.STREAM
             ? StandardFacets.streamingJobType(options.streamingInterval)
-            : StandardFacets.jobType(
-                "BATCH", run.key.kind() == RunKey.Kind.JOB ? "RDD_JOB" : "SQL_JOB"));
+            : run.key.kind() == RunKey.Kind.JOB ? RDD_JOB : SQL_JOB);
     String sql = summary.sql() == null ? null : run.mask(summary.sql());
     if (sql != null) {
       own.addJobFacet(StandardFacets.sql(Ending.shortened(sql, MAX_SQL_LENGTH)));

@@ -25,7 +25,8 @@ final class RunDetails {
   private @Nullable Long startMillis;
   private Map<String, String> session = Map.of();
   private List<String> jobTags = List.of();
-  private @Nullable Function<@Nullable Properties, Origin> origin;
+  private @Nullable Function<@Nullable Properties, Origin> findOrigin;
+  private @Nullable Origin origin;
   private @Nullable SparkListenerJobStart firstJob;
   private boolean isOfBatch;
   private @Nullable String callSite;
@@ -52,14 +53,14 @@ final class RunDetails {
     jobTags = Executions.jobTags(start);
     callSite = start.details();
     String description = start.description();
-    origin = properties -> Origin.ofExecution(description, callSite, properties);
+    findOrigin = properties -> Origin.ofExecution(description, callSite, properties);
   }
 
   void rddJobStarted(JobStarted job) {
     started(job.event().time());
     StageInfo last = job.lastStage();
     if (last != null) {
-      origin = properties -> Origin.ofJob(last.name(), last.details(), properties);
+      findOrigin = properties -> Origin.ofJob(last.name(), last.details(), properties);
     }
   }
 
@@ -72,14 +73,14 @@ final class RunDetails {
     if (!isOfBatch && batch.startMillis != null) {
       isOfBatch = true;
       jobTags = batch.jobTags;
-      Origin ofQuery = Origin.ofStream(batch.callSite, batch.jobProperties());
-      origin = properties -> ofQuery;
+      origin = Origin.ofStream(batch.callSite, batch.jobProperties());
     }
   }
 
   /** Returns the user's file and line, if they are known. */
   @Nullable String place() {
-    return origin == null ? null : origin.apply(jobProperties()).place();
+    Origin known = origin();
+    return known == null ? null : known.place();
   }
 
   List<Facet> startFacets() {
@@ -89,7 +90,8 @@ final class RunDetails {
 
   List<Facet> endingFacets(UnaryOperator<String> mask) {
     List<Facet> facets = new ArrayList<>(startFacets());
-    Facet place = origin == null ? null : origin.apply(jobProperties()).facet(mask);
+    Origin known = origin();
+    Facet place = known == null ? null : known.facet(mask);
     if (place != null) {
       facets.add(place);
     }
@@ -97,6 +99,14 @@ final class RunDetails {
       facets.add(jobDetails(firstJob.jobId(), mask));
     }
     return facets;
+  }
+
+  /** It is first asked for when the run has ended, so its first job is known by then. */
+  private @Nullable Origin origin() {
+    if (origin == null && findOrigin != null) {
+      origin = findOrigin.apply(jobProperties());
+    }
+    return origin;
   }
 
   private @Nullable Properties jobProperties() {

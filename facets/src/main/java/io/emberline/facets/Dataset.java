@@ -73,6 +73,9 @@ public abstract class Dataset {
   /** Joins the mentions of each dataset, keeping the order of first mention. */
   @SafeVarargs
   public static List<Dataset> merged(Collection<Dataset>... mentions) {
+    if (mentions.length == 1 && mentions[0].size() < 2) {
+      return List.copyOf(mentions[0]);
+    }
     Map<DatasetName, Dataset> byName = new LinkedHashMap<>();
     for (Collection<Dataset> some : mentions) {
       for (Dataset mention : some) {

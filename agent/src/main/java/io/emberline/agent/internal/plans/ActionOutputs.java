@@ -83,7 +83,10 @@ final class ActionOutputs {
 
   private List<Dataset> outputsOf(Execution execution, boolean tracesColumns) {
     List<WriteTarget> targets = execution.targets();
-    boolean tracesHere = tracesColumns && targets.stream().anyMatch(ActionOutputs::hasColumns);
+    boolean tracesHere = false;
+    for (WriteTarget target : targets) {
+      tracesHere |= tracesColumns && hasColumns(target);
+    }
     List<Dataset> inner = new ArrayList<>();
     for (Execution child : nested.getOrDefault(execution, List.of())) {
       inner.addAll(outputsOf(child, tracesColumns && !tracesHere));
@@ -122,6 +125,9 @@ final class ActionOutputs {
   }
 
   private static List<Dataset> combine(List<Dataset> own, List<Dataset> inner) {
+    if (inner.isEmpty()) {
+      return own;
+    }
     Map<DatasetName, Dataset> nestedByName = new LinkedHashMap<>();
     inner.forEach(dataset -> nestedByName.merge(dataset.name(), dataset, Dataset::mergedWith));
     List<Dataset> combined = new ArrayList<>();

@@ -39,6 +39,7 @@ final class ExecutionTree {
   private @Nullable StreamSources stream;
   private boolean isHeardLive = true;
   private boolean splitsRows;
+  private boolean ranJobs;
 
   ExecutionTree(long rootId, ApplicationContext application, RunScope scope) {
     this.application = application;
@@ -69,6 +70,7 @@ final class ExecutionTree {
 
   void jobStarted(JobStarted job) {
     execution(job.executionId()).ranJobs = true;
+    ranJobs = true;
     if (job.rdd() != null) {
       jobRdds.add(job.rdd());
     }
@@ -129,12 +131,16 @@ final class ExecutionTree {
   }
 
   boolean ranJobs() {
-    return byId.values().stream().anyMatch(execution -> execution.ranJobs);
+    return ranJobs;
   }
 
   boolean hasUnnamed() {
-    return byId.values().stream()
-        .anyMatch(one -> one.plans != null && one.plans.context.hasUnnamed());
+    for (Execution execution : byId.values()) {
+      if (execution.plans != null && execution.plans.context.hasUnnamed()) {
+        return true;
+      }
+    }
+    return false;
   }
 
   boolean isHeardLive() {

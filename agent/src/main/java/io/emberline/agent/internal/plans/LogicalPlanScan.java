@@ -94,7 +94,12 @@ final class LogicalPlanScan {
 
   /** Whether some scan reads several datasets, between which its rows must be split. */
   boolean splitsRows() {
-    return leaves.stream().anyMatch(leaf -> ScanMeasurer.splitsRows(context.of(leaf)));
+    for (LogicalPlan leaf : leaves) {
+      if (ScanMeasurer.splitsRows(context.of(leaf))) {
+        return true;
+      }
+    }
+    return false;
   }
 
   boolean hasSourceNamedLater() {

@@ -57,12 +57,23 @@ final class StageRdds {
       return 0;
     }
     if (timesRead.isEmpty()) {
-      List<RDDInfo> childrenFirst = new ArrayList<>(all());
-      childrenFirst.sort((one, other) -> Integer.compare(other.id(), one.id()));
       timesRead.put(all().get(0).id(), 1L);
-      childrenFirst.forEach(this::passOn);
+      if (branches()) {
+        List<RDDInfo> childrenFirst = new ArrayList<>(all());
+        childrenFirst.sort((one, other) -> Integer.compare(other.id(), one.id()));
+        childrenFirst.forEach(this::passOn);
+      }
     }
     return timesRead.getOrDefault(rddId, 1L);
+  }
+
+  private boolean branches() {
+    for (RDDInfo rdd : all()) {
+      if (StageInfos.parentIds(rdd).size() > 1) {
+        return true;
+      }
+    }
+    return false;
   }
 
   private void passOn(RDDInfo rdd) {

@@ -133,7 +133,12 @@ public final class TaskTotals {
   }
 
   private boolean meetsCache(StageTotals stage) {
-    return cachedRdds.stream().anyMatch(cached -> stage.rdds.find(cached) != null);
+    for (int cached : cachedRdds) {
+      if (stage.rdds.find(cached) != null) {
+        return true;
+      }
+    }
+    return false;
   }
 
   private List<StageTotals> stagesComputing(int rddId) {

@@ -65,7 +65,8 @@ public final class Workload {
               ? shortest + real - modelled
               : Math.round((double) shortest * real / modelled));
     }
-    return Forecast.of(lengths.headMap(UNLIMITED), lengths.lastEntry().getValue());
+    long floor = lengths.pollLastEntry().getValue();
+    return Forecast.of(lengths, floor);
   }
 
   private static int[] slotCounts(int slots) {
@@ -105,6 +106,9 @@ public final class Workload {
 
   /** Between the counts that were played, time is taken to be linear in one over the slots. */
   private long played(int slots) {
+    if (playedMillis.isEmpty()) {
+      return 0;
+    }
     Map.Entry<Integer, Long> fewer = playedMillis.floorEntry(slots);
     Map.Entry<Integer, Long> more = playedMillis.higherEntry(slots);
     if (fewer == null || more == null) {

@@ -6,7 +6,7 @@ import java.util.Map;
 import org.apache.spark.scheduler.AccumulableInfo;
 import org.apache.spark.scheduler.StageInfo;
 import org.jspecify.annotations.Nullable;
-import scala.Tuple2;
+import scala.collection.Iterator;
 
 /** Reads the totals of a plan's metrics from a finished stage, which costs its tasks nothing. */
 final class SqlMetrics {
@@ -15,8 +15,8 @@ final class SqlMetrics {
   /** Returns totals by accumulator id, together with those of earlier attempts. */
   static Map<Long, Long> of(StageInfo stage, Map<Long, Long> earlier) {
     Map<Long, Long> totals = new HashMap<>(earlier);
-    for (Object entry : Scala.list(stage.accumulables(), Object.class)) {
-      AccumulableInfo metric = (AccumulableInfo) ((Tuple2<?, ?>) entry)._2();
+    for (Iterator<AccumulableInfo> all = stage.accumulables().valuesIterator(); all.hasNext(); ) {
+      AccumulableInfo metric = all.next();
       if ("sql".equals(Scala.orNull(metric.metadata()))) {
         totals.put(metric.id(), number(Scala.orNull(metric.value())));
       }

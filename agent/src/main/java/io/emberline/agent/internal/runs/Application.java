@@ -17,7 +17,6 @@ import org.jspecify.annotations.Nullable;
 final class Application {
   static final String QUEUE_OVERFLOW = "Spark's listener queue overflowed and dropped events";
 
-  private static final int MAX_SQL_LENGTH = 100_000;
   private static final Facet SQL_JOB = StandardFacets.jobType("BATCH", "SQL_JOB");
   private static final Facet RDD_JOB = StandardFacets.jobType("BATCH", "RDD_JOB");
 
@@ -78,15 +77,7 @@ final class Application {
         run.key.kind() == RunKey.Kind.STREAM
             ? StandardFacets.streamingJobType(options.streamingInterval)
             : run.key.kind() == RunKey.Kind.JOB ? RDD_JOB : SQL_JOB);
-    String sql = summary.sql() == null ? null : run.mask(summary.sql());
-    if (sql != null) {
-      own.addJobFacet(StandardFacets.sql(Ending.shortened(sql, MAX_SQL_LENGTH)));
-      if (sql.length() > MAX_SQL_LENGTH) {
-        run.scope
-            .problems()
-            .add("The SQL text is over " + MAX_SQL_LENGTH + " characters, so its middle is cut");
-      }
-    }
+    own.addSql(summary.sql());
     own.addRunFacet(facets.sparkProperties(run.details.session()));
     own.addToStart(run.details.startFacets());
     return own;

@@ -1,12 +1,9 @@
 package io.emberline.agent.internal.runs;
 
-import io.emberline.facets.Facet;
 import io.emberline.facets.internal.RunEvent;
-import io.emberline.facets.internal.StandardFacets;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.Arrays;
-import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.apache.spark.scheduler.JobFailed;
@@ -19,8 +16,6 @@ public final class Ending {
   public static final Ending ABORT = new Ending(RunEvent.Type.ABORT, null, null);
   public static final Ending FATAL_ERROR = failed("The driver died of a fatal error", null);
 
-  private static final int MAX_MESSAGE = 8_000;
-  private static final int MAX_STACK_TRACE = 16_000;
   private static final int MAX_CAUSES = 20;
 
   private final RunEvent.Type type;
@@ -110,25 +105,12 @@ public final class Ending {
     return stackTrace != null;
   }
 
-  /** Masks before it cuts, so that half a credential cannot stay behind. */
-  Ending masked(UnaryOperator<String> mask) {
-    return message == null
-        ? this
-        : new Ending(
-            type,
-            shortened(mask.apply(message), MAX_MESSAGE),
-            stackTrace == null ? null : shortened(mask.apply(stackTrace), MAX_STACK_TRACE));
+  @Nullable String message() {
+    return message;
   }
 
-  @Nullable Facet errorFacet() {
-    return message == null ? null : StandardFacets.errorMessage(message, stackTrace);
-  }
-
-  /** Keeps both ends: the first cause stands last. */
-  static String shortened(String text, int limit) {
-    return text.length() <= limit
-        ? text
-        : text.substring(0, limit / 2) + "\n...\n" + text.substring(text.length() - limit / 2);
+  @Nullable String stackTrace() {
+    return stackTrace;
   }
 
   private static final class Cancellation {

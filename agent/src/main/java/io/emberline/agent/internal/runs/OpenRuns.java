@@ -84,7 +84,7 @@ final class OpenRuns {
       return;
     }
     Run run = result.run();
-    Ending ending = result.ending().masked(run::mask);
+    Ending ending = result.ending();
     if (result.summary().effect() != RunSummary.Effect.INTERNAL) {
       application.actionEnded(ending, result.endMillis());
     } else if (ending.type() == RunEvent.Type.FAIL) {

@@ -124,7 +124,9 @@ final class RunDetails {
             "jobId",
             jobId,
             "jobDescription",
-            description == null ? null : Ending.shortened(mask.apply(description), MAX_DESCRIPTION),
+            description == null
+                ? null
+                : RunEvents.shortened(mask.apply(description), MAX_DESCRIPTION),
             "jobGroup",
             properties.getProperty("spark.jobGroup.id"),
             "jobCallSite",

@@ -6,6 +6,7 @@ import io.emberline.facets.Facet;
 import io.emberline.facets.Lifecycle;
 import io.emberline.facets.internal.RunEvent;
 import io.emberline.facets.internal.RunRef;
+import io.emberline.facets.internal.StandardFacets;
 import io.emberline.facets.internal.stages.StageReport;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -18,6 +19,9 @@ import org.slf4j.LoggerFactory;
 /** Makes the events of one run, once it has a name. */
 final class RunEvents {
   private static final Logger LOG = LoggerFactory.getLogger(RunEvents.class);
+  private static final int MAX_SQL_LENGTH = 100_000;
+  private static final int MAX_MESSAGE = 8_000;
+  private static final int MAX_STACK_TRACE = 16_000;
 
   private final Application application;
   private final JobScope job;
@@ -50,6 +54,19 @@ final class RunEvents {
     jobFacets.add(facet);
   }
 
+  void addSql(@Nullable String text) {
+    if (text == null) {
+      return;
+    }
+    String sql = mask(text);
+    jobFacets.add(StandardFacets.sql(shortened(sql, MAX_SQL_LENGTH)));
+    if (sql.length() > MAX_SQL_LENGTH) {
+      scope
+          .problems()
+          .add("The SQL text is over " + MAX_SQL_LENGTH + " characters, so its middle is cut");
+    }
+  }
+
   void addToStart(List<Facet> facets) {
     startFacets.addAll(facets);
   }
@@ -67,7 +84,7 @@ final class RunEvents {
    */
   void report(@Nullable Ending ending, long time, RunSummary summary, List<Facet> more) {
     List<Facet> facets = new ArrayList<>(more);
-    Facet error = ending == null ? null : ending.masked(this::mask).errorFacet();
+    Facet error = ending == null ? null : errorFacet(ending);
     if (error != null) {
       facets.add(error);
     }
@@ -92,6 +109,24 @@ final class RunEvents {
 
   static boolean removes(Dataset output) {
     return output.lifecycle() == Lifecycle.DROP || output.lifecycle() == Lifecycle.RENAME;
+  }
+
+  /** Masks before it cuts, so that half a credential cannot stay behind. */
+  private @Nullable Facet errorFacet(Ending ending) {
+    String message = ending.message();
+    String trace = ending.stackTrace();
+    return message == null
+        ? null
+        : StandardFacets.errorMessage(
+            shortened(mask(message), MAX_MESSAGE),
+            trace == null ? null : shortened(mask(trace), MAX_STACK_TRACE));
+  }
+
+  /** Keeps both ends: the first cause stands last. */
+  static String shortened(String text, int limit) {
+    return text.length() <= limit
+        ? text
+        : text.substring(0, limit / 2) + "\n...\n" + text.substring(text.length() - limit / 2);
   }
 
   private String mask(String text) {

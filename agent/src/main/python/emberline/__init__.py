@@ -1,95 +1,14 @@
-"""Tells Spark which line of a PySpark program started each write and SQL statement.
+"""Tells Emberline's listener what only Python knows of a PySpark program.
 
-PySpark does so only for `collect` and a few other actions. `import emberline` adds the rest, and
-the line then shows in the `emberline_origin` facet, the event log and Spark's UI. Nothing here can
-fail a job: where the line cannot be noted, the call goes ahead without it.
+`import emberline` notes the line that started each action, and reports how the program ended. It
+has no functions to call. It handles no signal, and changes nothing about how a program stops.
 """
 
 from __future__ import annotations
 
-import functools
-import importlib
-import inspect
-import sys
-from contextlib import suppress
-from typing import Any, Callable
+from emberline import _ending, _lines
 
 __all__: list[str] = []
 
-_CALL_SITE = "callSite.short"
-# A streaming query's thread replaces the call site, but keeps the other properties it inherits.
-_STREAM_SITE = "emberline.streamSite"
-
-_FRAME_ACTIONS = "count show isEmpty checkpoint localCheckpoint"
-_RDD_WRITES = (
-    "saveAsTextFile saveAsPickleFile saveAsSequenceFile saveAsHadoopFile saveAsHadoopDataset"
-    " saveAsNewAPIHadoopFile saveAsNewAPIHadoopDataset"
-)
-# Module, class and methods. Each version of PySpark has only some of them.
-_ACTIONS = (
-    ("pyspark.sql.session", "SparkSession", "sql"),
-    ("pyspark.sql.catalog", "Catalog", "createTable"),
-    ("pyspark.sql.dataframe", "DataFrame", _FRAME_ACTIONS),
-    ("pyspark.sql.classic.dataframe", "DataFrame", _FRAME_ACTIONS),
-    (
-        "pyspark.sql.readwriter",
-        "DataFrameWriter",
-        "save saveAsTable insertInto csv jdbc json orc parquet text xml",
-    ),
-    (
-        "pyspark.sql.readwriter",
-        "DataFrameWriterV2",
-        "append create createOrReplace overwrite overwritePartitions replace",
-    ),
-    ("pyspark.sql.merge", "MergeIntoWriter", "merge"),
-    ("pyspark.sql.streaming", "DataStreamWriter", "start toTable"),
-    ("pyspark", "RDD", _RDD_WRITES),
-    ("delta.tables", "DeltaTable", "delete update restoreToTimestamp restoreToVersion"),
-    ("delta.tables", "DeltaMergeBuilder", "execute"),
-)
-_LIBRARIES = frozenset(("emberline", "pyspark", "py4j", "delta", "threading", "concurrent"))
-
-
-def _users_line() -> str | None:
-    frame = inspect.currentframe()
-    while frame and frame.f_globals.get("__name__", "").partition(".")[0] in _LIBRARIES:
-        frame = frame.f_back
-    return f"{frame.f_code.co_filename}:{frame.f_lineno}" if frame else None
-
-
-def _noting_its_line(action: Callable[..., Any], key: str) -> Callable[..., Any]:
-    @functools.wraps(action)
-    def noted(*args: Any, **kwargs: Any) -> Any:
-        to_clear = None
-        with suppress(Exception):
-            context = sys.modules["pyspark"].SparkContext._active_spark_context
-            line = _users_line()
-            # A call site that is already set is the user's own, or that of an enclosing action.
-            if line and context.getLocalProperty(key) is None:
-                to_clear = context
-                context.setLocalProperty(key, f"{action.__name__} at {line}")
-        try:
-            return action(*args, **kwargs)
-        finally:
-            if to_clear is not None:
-                with suppress(Exception):
-                    to_clear.setLocalProperty(key, None)
-
-    return noted
-
-
-def _install() -> None:
-    for module, name, methods in _ACTIONS:
-        with suppress(Exception):
-            # Delta is left alone unless the program has imported it.
-            is_pyspark = module.startswith("pyspark")
-            owner = getattr(
-                importlib.import_module(module) if is_pyspark else sys.modules[module], name
-            )
-            key = _STREAM_SITE if name == "DataStreamWriter" else _CALL_SITE
-            for method in methods.split():
-                if inspect.isfunction(vars(owner).get(method)):
-                    setattr(owner, method, _noting_its_line(vars(owner)[method], key))
-
-
-_install()
+_lines.install()
+_ending.install()

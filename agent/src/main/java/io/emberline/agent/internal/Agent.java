@@ -83,7 +83,7 @@ public final class Agent implements ConnectorHost {
   }
 
   private @Nullable SparkFirehoseListener attach() {
-    driver.watch();
+    guard.run("watch how the program ends", driver::watch);
     for (Connector connector : connectors.all()) {
       guard.run(
           "start " + connector.getClass().getName(),
@@ -145,6 +145,8 @@ public final class Agent implements ConnectorHost {
             new LookupPool(LookupPool.LIMIT, () -> feed.post(Snapshot.Signal.LOOKUPS_READY), guard),
             new Emitter(settings, spark.conf(), Extensions.facetProviders(guard), delivery::send),
             driver::isBeingKilled);
-    exit = new ApplicationExit(runs, delivery, driver, settings.get(Keys.SHUTDOWN_TIMEOUT), guard);
+    exit =
+        new ApplicationExit(
+            spark, runs, delivery, driver, settings.get(Keys.SHUTDOWN_TIMEOUT), guard);
   }
 }

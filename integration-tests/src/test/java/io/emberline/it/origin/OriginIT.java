@@ -6,12 +6,11 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.emberline.it.harness.EventFile;
 import io.emberline.it.harness.Jvm;
 import io.emberline.it.harness.OwnSchemas;
+import io.emberline.it.harness.PySpark;
 import io.emberline.it.harness.Run;
 import io.emberline.it.harness.SparkApp;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.Paths;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -65,16 +64,14 @@ class OriginIT {
     assertThat(origin(run).get("method").asText()).isEqualTo("count");
   }
 
-  /** {@code PYSPARK_ENV} is a Python environment that holds PySpark. */
   @Test
   @EnabledIfEnvironmentVariable(named = "PYSPARK_ENV", matches = ".+")
   void pythonModuleInTheJarGivesWritesAndStatementsTheirLines(@TempDir Path folder)
       throws Exception {
-    Path script =
-        Jvm.PROJECT.resolve("integration-tests/src/test/python/origins.py").toAbsolutePath();
+    Path script = PySpark.script("origins.py");
+    int status = Jvm.finish(PySpark.submit(folder, "origins.py"));
 
-    submitToPySpark(script, folder);
-
+    assertThat(status).as(Files.readString(folder.resolve("output"))).isZero();
     Map<String, String> places = new HashMap<>();
     for (Run run : new EventFile(folder.resolve("events.jsonl")).all().actions()) {
       run.writes().keySet().forEach(name -> places.put(name.replaceAll(".*/", ""), place(run)));
@@ -87,27 +84,5 @@ class OriginIT {
       }
     }
     assertThat(places).hasSize(6).isEqualTo(expected);
-  }
-
-  private static void submitToPySpark(Path script, Path folder) throws Exception {
-    Path bin = Paths.get(System.getenv("PYSPARK_ENV"), "bin");
-    String jar =
-        Jvm.classPath().stream()
-            .filter(entry -> entry.matches(".*/emberline-spark-\\d[^/]*\\.jar"))
-            .findFirst()
-            .orElseThrow();
-    List<String> command =
-        new ArrayList<>(List.of(bin + "/spark-submit", "--jars", jar, "--py-files", jar));
-    SparkApp.defaults(folder)
-        .forEach((key, value) -> command.addAll(List.of("--conf", key + "=" + value)));
-    command.add(script.toString());
-    Path output = folder.resolve("output");
-    ProcessBuilder submit =
-        new ProcessBuilder(command)
-            .directory(folder.toFile())
-            .redirectErrorStream(true)
-            .redirectOutput(output.toFile());
-    submit.environment().put("PATH", bin + ":" + System.getenv("PATH"));
-    assertThat(Jvm.finish(submit.start())).as(Files.readString(output)).isZero();
   }
 }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.emberline.it.harness.Run;
+import io.emberline.it.harness.Runs;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -88,6 +89,33 @@ class LogFormsIT {
         }
       }
     }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", "{\"Event\":\"org.apache.spark.sql.exec"})
+  void actionWhoseLastLineIsLostIsNotCalledAborted(String remains) throws IOException {
+    List<String> log = new ArrayList<>(lines);
+    log.set(SampleLog.lineWith("SQLExecutionEnd"), remains);
+
+    Runs runs = replayText(String.join("\n", log) + "\n").runs;
+
+    assertThat(runs.actions())
+        .filteredOn(run -> run.id().equals(whole.runs.actions().get(0).id()))
+        .flatExtracting(Run::types)
+        .containsExactly("START", "RUNNING");
+    assertThat(runs.application().types()).endsWith("COMPLETE");
+    assertThat(runs.application().runFacet("emberline_ending").get("seen").asBoolean()).isFalse();
+  }
+
+  @Test
+  void applicationThatEndsWhileAJobRunsIsAborted() throws IOException {
+    List<String> log = new ArrayList<>(lines.subList(0, SampleLog.lineWith("ListenerJobEnd")));
+    log.add(lines.get(SampleLog.lineWith("ApplicationEnd")));
+
+    Runs runs = replayText(String.join("\n", log) + "\n").runs;
+
+    runs.only("ABORT");
+    assertThat(runs.application().types()).endsWith("ABORT");
   }
 
   @Test

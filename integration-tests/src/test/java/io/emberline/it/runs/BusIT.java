@@ -7,12 +7,15 @@ import io.emberline.it.harness.Retained;
 import io.emberline.it.harness.Run;
 import io.emberline.it.harness.Runs;
 import io.emberline.it.harness.SparkApp;
+import io.emberline.it.harness.Warnings;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import java.util.stream.IntStream;
 import org.apache.spark.SparkFirehoseListener;
+import org.apache.spark.scheduler.LiveListenerBus;
 import org.apache.spark.scheduler.SparkListenerEvent;
+import org.apache.spark.scheduler.SparkListenerUnpersistRDD;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.junit.jupiter.api.Test;
@@ -85,6 +88,27 @@ class BusIT {
     assertThat(spark.drain().actions())
         .extracting(run -> run.runFacet("spark_properties").at("/properties/job.step").asText())
         .containsExactly("a", "b");
+  }
+
+  @Test
+  void actionThatAFullBufferDropsIsCountedInAWarningAndOnTheApplication() {
+    SparkApp spark = SparkApp.with("spark.app.name", "Full buffer");
+    spark.drain();
+    LiveListenerBus bus = spark.session().sparkContext().listenerBus();
+    Stuck stall = new Stuck();
+    bus.addToQueue(stall, "emberline");
+
+    try (Warnings warnings = new Warnings()) {
+      IntStream.range(0, 110_000).forEach(n -> bus.post(new SparkListenerUnpersistRDD(-1)));
+      spark.parquet("dropped", spark.customers());
+      stall.release.countDown();
+      Runs runs = spark.stop();
+
+      String loss = "Spark's listener queue overflowed and dropped events, so 1 action has no run";
+      assertThat(runs.text()).doesNotContain(spark.path("dropped"));
+      assertThat(runs.application().problems()).contains(loss);
+      assertThat(warnings.lines()).contains(loss);
+    }
   }
 
   @Test

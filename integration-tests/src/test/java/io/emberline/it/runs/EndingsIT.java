@@ -9,12 +9,15 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.sun.net.httpserver.HttpServer;
 import io.emberline.it.harness.EventFile;
 import io.emberline.it.harness.Jvm;
+import io.emberline.it.harness.OwnSchemas;
 import io.emberline.it.harness.Run;
 import io.emberline.it.harness.Runs;
 import io.emberline.it.harness.SparkApp;
 import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.Paths;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -31,7 +34,7 @@ class EndingsIT {
 
   /** Writes once, then ends as its argument says. */
   public static final class Driver {
-    public static void main(String[] args) {
+    public static void main(String[] args) throws Exception {
       SparkSession spark = SparkSession.builder().getOrCreate();
       spark.range(0, 10, 1, 1).selectExpr("string(id)").write().text("first");
       if (args[0].equals("throw")) {
@@ -43,17 +46,39 @@ class EndingsIT {
           spark.stop();
         }
       } else if (args[0].equals("stop")) {
+        failAndGoOn(spark);
         spark.stop();
+      } else if (args[0].equals("exit")) {
+        failAndGoOn(spark);
+        spark.stop();
+        System.exit(args.length + 1);
+      } else if (args[0].equals("second")) {
+        spark.stop();
+        SparkSession.builder().config("spark.app.name", "Second").getOrCreate();
+        throw new IllegalStateException("the second step's bug");
+      } else if (args[0].equals("leave")) {
+        Thread writer = new Thread(() -> hang(spark));
+        writer.setDaemon(true);
+        writer.start();
+        while (spark.sparkContext().statusTracker().getActiveJobIds().length == 0
+            || !Files.exists(Paths.get("never"))) {
+          Thread.sleep(20);
+        }
       } else if (args[0].equals("halt")) {
         spark.stop();
         Runtime.getRuntime().halt(0);
       } else if (args[0].equals("hang")) {
-        spark
-            .range(1)
-            .selectExpr("java_method('java.lang.Thread', 'sleep', 300000L)")
-            .write()
-            .text("never");
+        hang(spark);
       }
+    }
+
+    private static void hang(SparkSession spark) {
+      String pause = "java_method('java.lang.Thread', 'sleep', 300000L)";
+      spark.range(1).selectExpr(pause).write().text("never");
+    }
+
+    private static void failAndGoOn(SparkSession spark) {
+      assertThatThrownBy(() -> spark.range(1).selectExpr("string(id)").write().text("first"));
     }
   }
 
@@ -67,10 +92,46 @@ class EndingsIT {
   }
 
   @Test
-  void programThatStopsSparkAndExitsCompletes() throws Exception {
+  void programThatHandlesAFailureAndStopsSparkCompletes() throws Exception {
     assertThat(Jvm.finish(start("stop"))).isZero();
 
+    assertThat(runs().actions().get(1).types()).endsWith("FAIL");
     assertThat(runs().application().types()).containsExactly("START", "RUNNING", "COMPLETE");
+    assertThat(ending(runs().application()).get("seen").asBoolean()).isTrue();
+  }
+
+  @Test
+  void statusOfSystemExitFailsTheApplicationAndAHandledFailureIsNotItsCause() throws Exception {
+    assertThat(Jvm.finish(start("exit"))).isEqualTo(2);
+
+    JsonNode error = runs().application().runFacet("errorMessage");
+    assertThat(runs().application().types()).endsWith("FAIL");
+    assertThat(error.get("message").asText()).isEqualTo("The program exited with status 2");
+    assertThat(error.get("stackTrace").asText()).contains("EndingsIT$Driver.main");
+  }
+
+  @Test
+  void eachContextHasItsOwnEnding() throws Exception {
+    assertThat(Jvm.finish(start("second"))).isEqualTo(1);
+
+    assertThat(runs().events())
+        .filteredOn(event -> !event.at("/run/facets/emberline_ending").isMissingNode())
+        .extracting(event -> event.at("/job/name").asText() + " " + event.get("eventType").asText())
+        .containsExactlyInAnyOrder("test_app COMPLETE", "second FAIL");
+  }
+
+  @Test
+  void programThatLeavesAnActionRunningIsAborted() throws Exception {
+    assertThat(Jvm.finish(start("leave"))).isZero();
+
+    assertThat(runs().application().types()).endsWith("ABORT");
+    assertThat(ending(runs().application()).get("reason").asText())
+        .contains("while an action was running");
+  }
+
+  private static JsonNode ending(Run application) {
+    OwnSchemas.check("EmberlineEndingRunFacet", application.runFacet("emberline_ending"));
+    return application.runFacet("emberline_ending");
   }
 
   @Test
@@ -143,17 +204,10 @@ class EndingsIT {
   }
 
   @Test
-  void applicationFailsOnlyIfItsLastActionDid() {
-    for (boolean recovers : List.of(false, true)) {
-      SparkApp spark = SparkApp.with();
-      assertThatThrownBy(
-          () -> spark.sql("SELECT raise_error('bad order') FROM range(1)").collectAsList());
-      if (recovers) {
-        spark.orders().count();
-      }
+  void endingOfAProgramThatLivesOnIsNotSeen() {
+    Run application = SparkApp.with().stop().application();
 
-      assertThat(spark.stop().application().startAndEnding())
-          .containsExactly("START", recovers ? "COMPLETE" : "FAIL");
-    }
+    assertThat(application.startAndEnding()).containsExactly("START", "COMPLETE");
+    assertThat(ending(application).get("seen").asBoolean()).isFalse();
   }
 }

@@ -27,6 +27,7 @@ final class EventBuffer {
   private int beingHandled;
   private long lastStartedRoot = Snapshot.NO_EXECUTION;
   private boolean hasLost;
+  private int lostActions;
   private boolean isListenerWoken;
 
   EventBuffer(int maxWithTasks) {
@@ -37,11 +38,13 @@ final class EventBuffer {
   synchronized boolean add(SparkListenerEvent event) {
     if (!admits(event)) {
       hasLost = true;
+      lostActions += isAllOfAnAction(event) ? 1 : 0;
       return false;
     }
     if (hasLost) {
+      held.add(EventsLost.of(lostActions));
       hasLost = false;
-      held.add(Snapshot.Signal.EVENTS_LOST);
+      lostActions = 0;
     }
     held.add(event);
     boolean wakes = (!canWait(event) || held.size() >= BATCH_SIZE) && !isListenerWoken;
@@ -81,6 +84,20 @@ final class EventBuffer {
       begun.add(started);
     }
     return true;
+  }
+
+  /**
+   * Whether an action gets no run without this event. An execution gets one from its end alone, and
+   * the others only from their start.
+   */
+  private static boolean isAllOfAnAction(SparkListenerEvent event) {
+    if (event instanceof ExecutionEnded) {
+      ExecutionPlace place = ((ExecutionEnded) event).place();
+      return place.id() == place.rootId() && place.streamRunId() == null;
+    }
+    return event instanceof JobStarted
+        ? ((JobStarted) event).executionId() == Snapshot.NO_EXECUTION
+        : event instanceof StreamStarted || event instanceof CommitMade;
   }
 
   /**

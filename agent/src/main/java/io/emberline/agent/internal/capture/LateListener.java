@@ -62,7 +62,7 @@ final class LateListener extends SparkFirehoseListener {
     SparkListenerEvent captured = feed.capture.capture(event, false);
     if (captured != null) {
       if (eventsNearLoss > 0) {
-        feed.handOver(Snapshot.Signal.EVENTS_LOST);
+        feed.handOver(EventsLost.UNCOUNTED);
       }
       feed.handOver(captured);
       follow(captured);

@@ -17,8 +17,6 @@ public interface Snapshot extends SparkListenerEvent {
 
   /** The snapshots that say nothing more than their name. */
   enum Signal implements Snapshot {
-    /** Events were dropped just before this one. */
-    EVENTS_LOST,
     /** A look-up has been answered, or is late. */
     LOOKUPS_READY
   }

@@ -62,7 +62,7 @@ final class YarnApplicationMaster {
     }
     String message = MESSAGE.optional(master, String.class).orElse("Exit code " + code);
     if (message.contains(KILLED)) {
-      return Ending.ABORT;
+      return Ending.KILLED_BY_YARN;
     }
     if (!message.startsWith(THROWN)) {
       return Ending.failed(message, null);

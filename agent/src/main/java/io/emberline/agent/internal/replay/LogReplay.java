@@ -11,15 +11,15 @@ import io.emberline.agent.internal.replay.logs.LogReading;
 import io.emberline.agent.internal.replay.logs.UnreadableLog;
 import io.emberline.agent.internal.runs.ApplicationInfo;
 import io.emberline.agent.internal.runs.Emitter;
-import io.emberline.agent.internal.runs.Ending;
+import io.emberline.agent.internal.runs.ProgramEnd;
 import io.emberline.agent.internal.runs.RunOptions;
 import io.emberline.agent.internal.runs.RunTracker;
-import io.emberline.agent.spi.spark.Accessor;
 import io.emberline.settings.internal.Settings;
 import io.emberline.transports.internal.event.Envelope;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -29,8 +29,6 @@ import org.apache.spark.scheduler.SparkListenerEvent;
 
 /** Feeds the events of one log to the listener's own run tracking. */
 final class LogReplay {
-  private static final Accessor EXIT_CODE =
-      Accessor.method("SparkListenerApplicationEnd.exitCode").ifPresent();
   private static final String GAP = "The event log has a gap here";
   private static final String NEVER_LOGGED =
       "These runs were made from an event log, which holds no schemas, column lineage or SQL text";
@@ -100,6 +98,7 @@ final class LogReplay {
     for (SparkListenerEvent event = reading.next(); event != null; event = reading.next()) {
       if (reading.takeGap()) {
         tracker.eventsLost(clock.now(), GAP);
+        events.inProgress.gap();
       }
       if (event instanceof SparkListenerApplicationEnd) {
         noteOnApplication(reading);
@@ -126,12 +125,12 @@ final class LogReplay {
     }
   }
 
-  /** Only Spark 4 logs an exit code, and only that which was given to {@code stop}. */
-  private void end(SparkListenerApplicationEnd end) {
-    int exitCode = EXIT_CODE.optional(end, Integer.class).orElse(0);
-    tracker.endOpenRuns(end.time(), false, Duration.ZERO);
+  private void end(SparkListenerApplicationEnd stop) {
+    tracker.endOpenRuns(stop.time(), false, Duration.ZERO, events.inProgress::includes);
     tracker.endApplication(
-        exitCode == 0 ? null : Ending.failed("The driver exited with status " + exitCode, null));
+        Objects.requireNonNullElse(
+            ProgramEnd.of(stop),
+            ProgramEnd.unseen("An event log does not say how the program ended.")));
   }
 
   private void noteOnApplication(LogReading reading) {

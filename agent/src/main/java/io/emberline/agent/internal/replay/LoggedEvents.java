@@ -36,6 +36,8 @@ final class LoggedEvents {
               + "|org\\.apache\\.spark\\.sql\\.streaming\\.StreamingQueryListener"
               + "\\$Query(?:Started|Terminated)Event");
 
+  final WorkInProgress inProgress = new WorkInProgress();
+
   private final LoggedNesting nesting = new LoggedNesting();
   private final JobFailures failures = new JobFailures();
   private final List<String> sessionKeys;
@@ -58,6 +60,12 @@ final class LoggedEvents {
   }
 
   SparkListenerEvent captured(SparkListenerEvent event, long now) {
+    SparkListenerEvent captured = snapshot(event, now);
+    inProgress.see(captured, nesting);
+    return captured;
+  }
+
+  private SparkListenerEvent snapshot(SparkListenerEvent event, long now) {
     if (event instanceof SparkListenerJobStart) {
       JobStarted job = JobStarted.of((SparkListenerJobStart) event, null, null);
       if (job.executionId() != Snapshot.NO_EXECUTION) {

@@ -4,13 +4,12 @@ import io.emberline.agent.internal.capture.RunKey;
 import io.emberline.agent.internal.lookups.LookupPool;
 import io.emberline.agent.internal.stages.Cluster;
 import io.emberline.facets.Facet;
-import io.emberline.facets.internal.RunEvent;
 import io.emberline.facets.internal.RunRef;
 import io.emberline.facets.internal.StandardFacets;
 import io.emberline.settings.internal.Settings;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The application's own run, and what all runs below it share. */
@@ -27,6 +26,8 @@ final class Application {
   final RunOptions options;
   final Cluster cluster;
   final RunScope scope;
+  final EndingJudge judge = new EndingJudge();
+  final LostActions lost = new LostActions();
 
   /** Why events were last lost. */
   String causeOfLoss = QUEUE_OVERFLOW;
@@ -34,9 +35,6 @@ final class Application {
   private final ApplicationInfo info;
   private final JobScopes jobScopes;
   private final RunEvents events;
-  private long lastActionMillis;
-  private @Nullable Ending lastActionsFailure;
-  private @Nullable Ending lastError;
 
   Application(
       ApplicationInfo info,
@@ -83,41 +81,21 @@ final class Application {
     return own;
   }
 
-  /** A look-up may delay an action's ending, so the last is told by its time. */
-  void actionEnded(Ending ending, long time) {
-    if (ending.type() != RunEvent.Type.ABORT && time >= lastActionMillis) {
-      lastActionMillis = time;
-      lastActionsFailure = ending.succeeded() ? null : ending;
-      lastError = lastActionsFailure;
-    }
+  void end(long time, ProgramEnd program) {
+    Ending ending = judge.ending(program);
+    report(ending, time, List.of(EndingJudge.facet(program, ending)));
   }
 
-  /** Notes an error that failed no action, in case the driver turns out to die of it. */
-  void errorSeen(Ending error) {
-    lastError = error;
+  /** Sends a RUNNING event with the usage so far. */
+  void reportUsage(long time) {
+    report(null, time, List.of());
   }
 
-  /** Returns the error that the JVM saw last, in place of a failure that names none. */
-  Ending explained(Ending death) {
-    return death.type() == RunEvent.Type.FAIL && !death.hasStackTrace() && lastError != null
-        ? lastError
-        : death;
-  }
-
-  void end(long time, @Nullable Ending death) {
-    Ending ending =
-        death != null
-            ? explained(death)
-            : Objects.requireNonNullElse(lastActionsFailure, Ending.COMPLETE);
-    report(ending, time);
-  }
-
-  /**
-   * @param ending null for a RUNNING event
-   */
-  void report(@Nullable Ending ending, long time) {
-    Facet usage = scope.problems().attempt("sum up the usage", () -> cluster.usage(time));
-    events.report(ending, time, nothing(), usage == null ? List.of() : List.of(usage));
+  private void report(@Nullable Ending ending, long time, List<Facet> more) {
+    lost.message().ifPresent(scope.problems()::add);
+    List<Facet> all = new ArrayList<>(more);
+    scope.problems().run("sum up the usage", () -> all.add(cluster.usage(time)));
+    events.report(ending, time, nothing(), all);
   }
 
   private static RunSummary nothing() {

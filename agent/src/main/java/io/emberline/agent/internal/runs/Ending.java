@@ -4,6 +4,7 @@ import io.emberline.facets.internal.RunEvent;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.Arrays;
+import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.apache.spark.scheduler.JobFailed;
@@ -13,10 +14,20 @@ import org.jspecify.annotations.Nullable;
 /** How a run ended. It keeps the failure's text, since the failure itself may hold a plan. */
 public final class Ending {
   public static final Ending COMPLETE = new Ending(RunEvent.Type.COMPLETE, null, null);
+
+  /** For a run whose true ending is not known. */
   public static final Ending ABORT = new Ending(RunEvent.Type.ABORT, null, null);
+
+  public static final Ending KILLED_BY_YARN = aborted("YARN ended the application.");
+  static final Ending CANCELLED = aborted("A job was cancelled.");
+  static final Ending LEFT_OPEN = aborted("Spark was stopped while an action was running.");
   public static final Ending FATAL_ERROR = failed("The driver died of a fatal error", null);
 
   private static final int MAX_CAUSES = 20;
+
+  /** By the status that a process has when the signal ended it. */
+  private static final Map<Integer, String> SIGNALS =
+      Map.of(129, "SIGHUP", 130, "SIGINT", 137, "SIGKILL", 143, "SIGTERM");
 
   private final RunEvent.Type type;
   private final @Nullable String message;
@@ -37,7 +48,7 @@ public final class Ending {
     Throwable cause = failure;
     for (int depth = 0; cause != null && depth < MAX_CAUSES; depth++, cause = cause.getCause()) {
       if (isCancellation(cause)) {
-        return ABORT;
+        return CANCELLED;
       }
       String text = cause.getMessage() != null ? cause.getMessage() : cause.toString();
       String headline = text.lines().findFirst().orElse("");
@@ -62,16 +73,42 @@ public final class Ending {
     if (stackTrace == null) {
       return COMPLETE;
     }
-    if (isCancellation(stackTrace)) {
-      return ABORT;
+    return isCancellation(stackTrace) ? CANCELLED : failed(withoutFrames(stackTrace), stackTrace);
+  }
+
+  /** Python's message quotes the JVM's exception, with its frames. */
+  public static Ending ofPython(String message, String traceback) {
+    return Cancellation.QUOTED.matcher(message).find()
+        ? CANCELLED
+        : failed(withoutFrames(message), traceback);
+  }
+
+  private static String withoutFrames(String stackTrace) {
+    return stackTrace
+        .lines()
+        .filter(line -> !line.startsWith("\t") && !line.isBlank())
+        .distinct()
+        .collect(Collectors.joining("\n"));
+  }
+
+  /**
+   * @param frames where the exit was called from, or nothing
+   */
+  public static Ending ofExitStatus(int status, String frames) {
+    String signal = SIGNALS.get(status);
+    if (status == 0 || signal != null) {
+      return signal == null ? COMPLETE : killedBy(signal);
     }
-    String message =
-        stackTrace
-            .lines()
-            .filter(line -> !line.startsWith("\t") && !line.isBlank())
-            .distinct()
-            .collect(Collectors.joining("\n"));
-    return failed(message, stackTrace);
+    String message = "The program exited with status " + status;
+    return failed(message, frames.isEmpty() ? null : message + frames);
+  }
+
+  public static Ending killedBy(String signal) {
+    return aborted("The program was ended by " + signal + ".");
+  }
+
+  public static Ending aborted(String why) {
+    return new Ending(RunEvent.Type.ABORT, why, null);
   }
 
   public static Ending failed(String message, @Nullable String stackTrace) {
@@ -97,16 +134,17 @@ public final class Ending {
     return type;
   }
 
-  boolean succeeded() {
+  public boolean succeeded() {
     return type == RunEvent.Type.COMPLETE;
   }
 
-  boolean hasStackTrace() {
-    return stackTrace != null;
+  @Nullable String whyAborted() {
+    return type == RunEvent.Type.ABORT ? message : null;
   }
 
+  /** Null unless it is a failure. */
   @Nullable String message() {
-    return message;
+    return type == RunEvent.Type.FAIL ? message : null;
   }
 
   @Nullable String stackTrace() {
@@ -114,8 +152,9 @@ public final class Ending {
   }
 
   private static final class Cancellation {
+    private static final String WORDS = "(?:\\[SPARK_JOB_CANCELLED] )?Job \\d+ cancelled";
     static final Pattern MESSAGE =
-        Pattern.compile(
-            "(?:org\\.apache\\.spark\\.SparkException: )?(?:\\[SPARK_JOB_CANCELLED] )?Job \\d+ cancelled");
+        Pattern.compile("(?:org\\.apache\\.spark\\.SparkException: )?" + WORDS);
+    static final Pattern QUOTED = Pattern.compile("SparkException: " + WORDS);
   }
 }

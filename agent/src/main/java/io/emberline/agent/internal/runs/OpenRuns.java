@@ -6,7 +6,6 @@ import io.emberline.agent.internal.capture.Snapshot;
 import io.emberline.agent.internal.tasks.TaskRouter;
 import io.emberline.facets.Dataset;
 import io.emberline.facets.DatasetName;
-import io.emberline.facets.internal.RunEvent;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -63,8 +62,7 @@ final class OpenRuns {
   }
 
   void finish(Run run, Ending given, long time) {
-    boolean isKilled = given.type() == RunEvent.Type.FAIL && isBeingKilled.getAsBoolean();
-    Ending ending = isKilled ? Ending.ABORT : given;
+    Ending ending = !given.succeeded() && isBeingKilled.getAsBoolean() ? Ending.LEFT_OPEN : given;
     running.remove(run.key);
     tasks.release(run.scope.totals());
     awaitingLookups.add(run);
@@ -84,11 +82,9 @@ final class OpenRuns {
       return;
     }
     Run run = result.run();
-    Ending ending = result.ending();
     if (result.summary().effect() != RunSummary.Effect.INTERNAL) {
-      application.actionEnded(ending, result.endMillis());
-    } else if (ending.type() == RunEvent.Type.FAIL) {
-      application.errorSeen(ending);
+      boolean isStream = run.key.kind() == RunKey.Kind.STREAM;
+      application.judge.actionEnded(result.ending(), result.endMillis(), isStream);
     }
     for (Dataset output : result.summary().outputs()) {
       if (RunEvents.removes(output)) {

@@ -2,6 +2,7 @@ package io.emberline.agent.internal.runs;
 
 import io.emberline.agent.internal.capture.CommitMade;
 import io.emberline.agent.internal.capture.EndLost;
+import io.emberline.agent.internal.capture.EventsLost;
 import io.emberline.agent.internal.capture.ExecutionEnded;
 import io.emberline.agent.internal.capture.ExecutionStarted;
 import io.emberline.agent.internal.capture.ExecutionUpdate;
@@ -19,6 +20,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.UUID;
 import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
 import org.apache.spark.ExceptionFailure;
 import org.apache.spark.scheduler.SparkListenerEvent;
 import org.apache.spark.scheduler.SparkListenerJobEnd;
@@ -86,27 +88,34 @@ public final class RunTracker {
    *
    * @param isFatal whether the driver is dying of an error, which then fails them
    * @param grace how long to wait for look-ups, all of them together
+   * @param isAtWork whether a run is known not to have ended; any other is left without an ending
    */
-  public void endOpenRuns(long time, boolean isFatal, Duration grace) {
+  public void endOpenRuns(long time, boolean isFatal, Duration grace, Predicate<RunKey> isAtWork) {
     isClosed = true;
     lastEventMillis = time;
-    Ending ending = isFatal ? application.explained(Ending.FATAL_ERROR) : Ending.ABORT;
+    Ending ending = isFatal ? application.judge.fatalError() : Ending.LEFT_OPEN;
     List<Run> open = new ArrayList<>(runs.all());
     open.sort(Comparator.comparing(run -> run.key.kind())); // a batch before its query
     for (Run run : open) {
-      application.scope.problems().run("end an open run", () -> end(run, ending, time));
+      if (run.stream != null || isAtWork.test(run.key)) {
+        application.scope.problems().run("end an open run", () -> end(run, ending, time));
+      } else {
+        run.scope.problems().add("The event log does not say how this run ended");
+        application.scope.problems().run("report an open run", () -> run.leaveOpen(time));
+      }
     }
     application.lookups.close(grace);
-    application.report(null, time); // its usage is final, and its ending may be a while yet
+    application.reportUsage(time); // it is final, and the ending may be a while yet
   }
 
-  /**
-   * Ends the application's run, after {@link #endOpenRuns}.
-   *
-   * @param death how the driver went, if it was seen to fail or to be killed
-   */
-  public void endApplication(@Nullable Ending death) {
-    application.end(lastEventMillis, death);
+  /** Whether the last action failed or was cancelled. */
+  public boolean lastActionFailed() {
+    return application.judge.lastActionFailed();
+  }
+
+  /** Ends the application's run, after {@link #endOpenRuns}. */
+  public void endApplication(ProgramEnd program) {
+    application.end(lastEventMillis, program);
   }
 
   /** For events that stop before the application's end: each open run gets a last RUNNING. */
@@ -117,7 +126,7 @@ public final class RunTracker {
         application.scope.problems().run("report an open run", () -> run.leaveOpen(time));
       }
     }
-    application.report(null, time);
+    application.reportUsage(time);
   }
 
   /** Makes the runs that are open now leave out what lost events would make wrong. */
@@ -152,7 +161,8 @@ public final class RunTracker {
       end(runs.find(((EndLost) snapshot).key()), Ending.ABORT, ((EndLost) snapshot).time());
     } else if (snapshot == Snapshot.Signal.LOOKUPS_READY) {
       application.lookups.deliver();
-    } else if (snapshot == Snapshot.Signal.EVENTS_LOST) {
+    } else if (snapshot instanceof EventsLost) {
+      application.lost.add((EventsLost) snapshot);
       eventsLost(System.currentTimeMillis(), Application.QUEUE_OVERFLOW);
     }
   }
@@ -161,8 +171,8 @@ public final class RunTracker {
     runs.tasks().taskEnded(task);
     if (task.reason() instanceof ExceptionFailure) {
       ExceptionFailure failure = (ExceptionFailure) task.reason();
-      if (failure.className().endsWith("Error")) { // in local mode it may end the driver
-        application.errorSeen(
+      if (failure.className().endsWith("Error")) {
+        application.judge.taskDiedOf(
             Ending.failed(
                 failure.className() + ": " + failure.description(), failure.fullStackTrace()));
       }

@@ -8,6 +8,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the SparkContext, which Spark does not hand to a listener. */
 public final class Contexts {
+  private static final Accessor BEING_MADE =
+      Accessor.field("SparkContext$.contextBeingConstructed");
+
   private Contexts() {}
 
   /** Returns the running context, or else the one whose constructor is making the listener. */
@@ -16,8 +19,6 @@ public final class Contexts {
     if (active != null) {
       return active;
     }
-    return Accessor.field("SparkContext$.contextBeingConstructed")
-        .optional(SparkContext$.MODULE$, SparkContext.class)
-        .orElse(null);
+    return BEING_MADE.optional(SparkContext$.MODULE$, SparkContext.class).orElse(null);
   }
 }

@@ -24,7 +24,7 @@ class EventBufferTest {
     }
     buffer.add(end(1));
 
-    assertThat(buffer.take()).hasSize(12).endsWith(Snapshot.Signal.EVENTS_LOST, end(1));
+    assertThat(buffer.take()).hasSize(12).endsWith(EventsLost.of(0), end(1));
   }
 
   @Test
@@ -43,6 +43,16 @@ class EventBufferTest {
         .hasSize(20)
         .startsWith(end(0))
         .endsWith(end(19));
+  }
+
+  @Test
+  void jobsThatAreDroppedWholeAreCounted() {
+    for (int job = 0; job < 25; job++) {
+      buffer.add(start(job));
+    }
+    buffer.add(end(0));
+
+    assertThat(buffer.take()).endsWith(EventsLost.of(5), end(0));
   }
 
   private static JobStarted start(int job) {

@@ -56,7 +56,7 @@ class LateListenerTest {
       }
     }
 
-    assertThat(heard).contains(Snapshot.Signal.EVENTS_LOST);
+    assertThat(heard).contains(EventsLost.UNCOUNTED);
     assertThat(heard)
         .filteredOn(EndLost.class::isInstance)
         .extracting(event -> ((EndLost) event).key())

@@ -227,9 +227,9 @@ class RunTrackerPropertyTest {
             new Emitter(SETTINGS, context.conf(), List.of(), collect),
             () -> false);
     bus.subList(0, stop).forEach(tracker::accept);
-    tracker.endOpenRuns(System.currentTimeMillis(), false, GRACE);
+    tracker.endOpenRuns(System.currentTimeMillis(), false, GRACE, run -> true);
     bus.subList(stop, bus.size()).forEach(tracker::accept);
-    tracker.endApplication(null);
+    tracker.endApplication(ProgramEnd.seen(Ending.COMPLETE));
     assertThat(order.get(order.size() - 1)).as("the application ends last").isEqualTo(order.get(0));
     return new ArrayList<>(runs.values());
   }

@@ -1,0 +1,32 @@
+package io.emberline.agent.internal.runs;
+
+import io.emberline.agent.internal.capture.EventsLost;
+import java.util.Optional;
+import org.slf4j.LoggerFactory;
+
+/** Counts the actions that got no run because all their events were dropped. */
+final class LostActions {
+  private long counted;
+  private boolean hasUncounted;
+
+  /** Warns of the first loss at once, since a driver may run for weeks. */
+  void add(EventsLost loss) {
+    boolean isFirst = message().isEmpty();
+    counted += loss.actions().orElse(0);
+    hasUncounted |= loss.actions().isEmpty();
+    if (isFirst) {
+      message().ifPresent(LoggerFactory.getLogger(LostActions.class)::warn);
+    }
+  }
+
+  Optional<String> message() {
+    if (counted == 0 && !hasUncounted) {
+      return Optional.empty();
+    }
+    String lost =
+        hasUncounted
+            ? "whole actions may have no run"
+            : counted + (counted == 1 ? " action has" : " actions have") + " no run";
+    return Optional.of(Application.QUEUE_OVERFLOW + ", so " + lost);
+  }
+}

@@ -93,7 +93,8 @@ public final class DatasetNames {
   }
 
   public DatasetName symlink(String namespace, String table) {
-    return DatasetName.of(namespaces.resolve(namespace), table);
+    return DatasetName.of(
+        namespaces.resolve(namespace), isStable ? StableNames.fold(table) : table);
   }
 
   /** Returns the last two parts of a location, which end the name of a job that writes there. */

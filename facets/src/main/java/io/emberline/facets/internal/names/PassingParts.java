@@ -43,10 +43,18 @@ final class PassingParts {
           MONTH + "(?<monthFirst>[-_.]?)" + DAY + "\\k<monthFirst>20\\d\\d");
 
   private static final String MONTH_OR_WEEK =
-      anyOf(YEAR + "[-_/]" + MONTH, "20[1-4]\\d" + MONTH, YEAR + "[-_]?W[0-5]\\d");
+      anyOf(YEAR + "[-_/]" + MONTH, YEAR + "[-_]?W[0-5]\\d");
 
   /** Seconds or milliseconds since 1970, from 2014 to 2039. */
   private static final String EPOCH = "(?:1[4-9]|2[01])\\d{8}(?:\\d{3})?";
+
+  private static final String NUMBERED =
+      "(?:account|acct|branch|client|customer|device|merchant|org|partner|product|shard|shop|site"
+          + "|sku|store|supplier|tenant|user|vendor)(?:[-_]?(?:id|no|nr|number))?[-_=/]?";
+
+  /** Digits alone are a time only by their looks, so not after a word such as {@code store}. */
+  private static final String BARE_NUMBER =
+      "(?=[12])(?<!(?<![a-z])" + NUMBERED + ")" + anyOf(EPOCH, "20[1-4]\\d" + MONTH);
 
   /** Folders such as {@code year=2031/month=3}. A short key counts only after a year. */
   private static final String KEYED =
@@ -58,7 +66,9 @@ final class PassingParts {
 
   static final Pattern DATES =
       Pattern.compile(
-          anyOf(KEYED, "(?<!\\d)" + anyOf(CALENDAR_DAY + TIME, EPOCH, MONTH_OR_WEEK) + "(?!\\d)"),
+          anyOf(
+              KEYED,
+              "(?<!\\d)" + anyOf(CALENDAR_DAY + TIME, BARE_NUMBER, MONTH_OR_WEEK) + "(?!\\d)"),
           Pattern.CASE_INSENSITIVE);
 
   private static final String UUID = "\\p{XDigit}{8}(?:[-_]\\p{XDigit}{4}){3}[-_]\\p{XDigit}{12}";

@@ -78,6 +78,9 @@ class HttpDeliveryTest {
     "/api/v2, '', /api/v2/lineage",
     "/hub, '', /hub/api/v1/lineage",
     "/openapi/openlineage/, api/v1/lineage, /openapi/openlineage/api/v1/lineage",
+    "/openapi/openlineage, '', /openapi/openlineage/api/v1/lineage",
+    "'', /openapi/openlineage/, /openapi/openlineage/api/v1/lineage",
+    "/gms, openapi/openlineage, /gms/openapi/openlineage/api/v1/lineage",
     "/hub, /hub/api/v1/lineage, /hub/api/v1/lineage",
     "/hub, /hubs/in, /hub/hubs/in",
     "/hub?a=1, /in?b=2, /hub/in?b=2&a=1"
@@ -301,16 +304,6 @@ class HttpDeliveryTest {
     assertThat(logs.warnings())
         .isNotEmpty()
         .allMatch(line -> line.contains("?[2J?31m?no?") && line.length() < 1_000);
-  }
-
-  @Test
-  void namesTheSettingThatDataHubNeedsWhenItFailsOnAnEvent() {
-    server.script = request -> request.body.contains("bad") ? 500 : 200;
-    List<String> transport = server.transport("url=" + server.url() + "/openapi/openlineage/");
-
-    deliver(spooling(spool, transport), List.of(event(1, "START", "bad"), event(2, "START")));
-
-    assertThat(logs.all()).contains("set spark.emberline.producer to https://");
   }
 
   @Test

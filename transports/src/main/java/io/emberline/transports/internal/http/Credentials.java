@@ -9,7 +9,6 @@ import io.emberline.transports.internal.log.BadSetting;
 import io.emberline.transports.internal.plugins.Plugins;
 import io.openlineage.client.transports.TokenProvider;
 import java.io.IOException;
-import java.net.URLDecoder;
 import java.util.Base64;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -52,12 +51,7 @@ interface Credentials {
   }
 
   private static Credentials inUrl(@Nullable String userInfo) {
-    String header =
-        userInfo == null
-            ? null
-            : basic(
-                URLDecoder.decode(
-                    userInfo.replaceAll("%(?!\\p{XDigit}{2})", "%25").replace("+", "%2B"), UTF_8));
+    String header = userInfo == null ? null : basic(HttpAddress.decode(userInfo));
     return () -> header;
   }
 

@@ -8,6 +8,7 @@ import io.emberline.settings.internal.TransportKeys.Http;
 import io.emberline.transports.internal.log.BadSetting;
 import java.net.MalformedURLException;
 import java.net.URL;
+import java.net.URLDecoder;
 import java.net.URLEncoder;
 import java.util.Map;
 import java.util.Optional;
@@ -34,7 +35,7 @@ final class HttpAddress {
       query.add(form(transport.get(Http.URL_PARAMS)));
     }
     try {
-      String file = (path(base.getPath(), endpoint[0]) + query).replace(" ", "%20");
+      String file = (completed(path(base.getPath(), endpoint[0])) + query).replace(" ", "%20");
       return new URL(base.getProtocol(), base.getHost(), base.getPort(), file);
     } catch (MalformedURLException e) {
       throw new BadSetting(transport, "url", EXPECTED);
@@ -43,18 +44,18 @@ final class HttpAddress {
 
   /** Parses as a URL, not a URI, which would reject a host such as {@code marquez_api}. */
   static URL parse(Settings settings, Key<Optional<String>> key) {
-    String text = BadSetting.require(settings, key, EXPECTED);
+    return parse(BadSetting.require(settings, key, EXPECTED))
+        .orElseThrow(() -> new BadSetting(settings, key.name(), EXPECTED));
+  }
+
+  static Optional<URL> parse(String text) {
     try {
-      URL url = new URL(text);
-      if (url.getProtocol().matches("https?")
-          && url.getHost().matches("\\S+")
-          && url.getPort() < 65_536) {
-        return url;
-      }
+      return Optional.of(new URL(text))
+          .filter(url -> url.getProtocol().matches("https?"))
+          .filter(url -> url.getHost().matches("\\S+") && url.getPort() < 65_536);
     } catch (MalformedURLException e) {
-      // Its message quotes the address, which may hold a password.
+      return Optional.empty(); // its message quotes the address, which may hold a password
     }
-    throw new BadSetting(settings, key.name(), EXPECTED);
   }
 
   /** Leaves out the user and the query, where credentials can be. */
@@ -70,8 +71,19 @@ final class HttpAddress {
     return form.toString();
   }
 
-  private static String encode(String text) {
+  static String encode(String text) {
     return URLEncoder.encode(text, UTF_8).replace("+", "%20");
+  }
+
+  /** A plus, and a percent sign that begins no escape, stand for themselves. */
+  static String decode(String text) {
+    return URLDecoder.decode(
+        text.replaceAll("%(?!\\p{XDigit}{2})", "%25").replace("+", "%2B"), UTF_8);
+  }
+
+  /** DataHub's own part of the path is enough, in whichever setting it stands. */
+  private static String completed(String path) {
+    return path.replaceFirst(DataHub.PATH + "(?:/api/v1)?/*$", DataHub.PATH + DEFAULT_ENDPOINT);
   }
 
   private static String path(String base, String endpoint) {

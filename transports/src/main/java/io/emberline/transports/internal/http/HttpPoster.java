@@ -11,6 +11,11 @@ import java.net.NoRouteToHostException;
 import java.net.URI;
 import java.net.URL;
 import java.net.UnknownHostException;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZonedDateTime;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeParseException;
 import java.util.Map;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
@@ -43,22 +48,36 @@ final class HttpPoster {
   static final class Answer {
     final int status;
     final byte[] body;
-    final @Nullable String retryAfter;
+    final Duration retryAfter;
     final @Nullable String location;
 
     /** Words that name the proxy, if there was one. */
     final String via;
 
-    Answer(ClassicHttpResponse response, @Nullable HttpHost proxy) {
+    Answer(ClassicHttpResponse response, @Nullable HttpHost proxy, boolean readsSuccess) {
       status = response.getCode();
-      retryAfter = value(response.getFirstHeader("Retry-After"));
+      retryAfter = delay(value(response.getFirstHeader("Retry-After")));
       location = value(response.getFirstHeader("Location"));
-      body = read(response);
+      body = readsSuccess || status >= 300 ? read(response) : new byte[0];
       via = proxy == null ? "" : " through the proxy " + proxy.toHostString();
     }
 
     private static @Nullable String value(@Nullable Header header) {
       return header == null ? null : header.getValue();
+    }
+
+    private static Duration delay(@Nullable String retryAfter) {
+      String text = retryAfter == null ? "0" : retryAfter.strip();
+      if (text.matches("\\d{1,9}")) {
+        return Duration.ofSeconds(Long.parseLong(text));
+      }
+      try {
+        return Duration.between(
+            Instant.now(),
+            ZonedDateTime.parse(text, DateTimeFormatter.RFC_1123_DATE_TIME).toInstant());
+      } catch (DateTimeParseException e) {
+        return Duration.ZERO;
+      }
     }
 
     private static byte[] read(ClassicHttpResponse response) {
@@ -74,20 +93,36 @@ final class HttpPoster {
 
   private final long timeoutMillis;
   private final Proxies proxies;
+  private final boolean readsSuccess;
   private final CloseableHttpClient client;
   private final ScheduledThreadPoolExecutor watchdog =
       new ScheduledThreadPoolExecutor(1, work -> Daemons.create("http-watchdog", work));
   private volatile boolean jvmProxyWorks;
 
   HttpPoster(Settings transport) {
+    this(transport, new Proxies(transport), timeoutMillis(transport), true);
+  }
+
+  /** For a single message, whose sender does not wait for the body of a success. */
+  HttpPoster(Proxies proxies, Duration timeout) {
+    this(Settings.empty(), proxies, timeout.toMillis(), false);
+  }
+
+  private HttpPoster(
+      Settings transport, Proxies proxies, long timeoutMillis, boolean readsSuccess) {
+    this.timeoutMillis = timeoutMillis;
+    this.proxies = proxies;
+    this.readsSuccess = readsSuccess;
+    client = client(transport, Timeout.ofMilliseconds(timeoutMillis));
+    watchdog.setRemoveOnCancelPolicy(true);
+  }
+
+  private static long timeoutMillis(Settings transport) {
     long given =
         transport.text(Http.TIMEOUT_IN_MILLIS.name()).isPresent()
             ? transport.get(Http.TIMEOUT_IN_MILLIS)
             : Math.min(transport.get(Http.TIMEOUT).toMillis(), Integer.MAX_VALUE);
-    timeoutMillis = given > 0 ? given : Http.TIMEOUT_IN_MILLIS.fallbackValue();
-    proxies = new Proxies(transport);
-    client = client(transport, Timeout.ofMilliseconds(timeoutMillis));
-    watchdog.setRemoveOnCancelPolicy(true);
+    return given > 0 ? given : Http.TIMEOUT_IN_MILLIS.fallbackValue();
   }
 
   private static CloseableHttpClient client(Settings transport, Timeout timeout) {
@@ -175,17 +210,18 @@ final class HttpPoster {
       URL url, @Nullable HttpHost proxy, Map<String, String> headers, byte[] body)
       throws IOException {
     HttpHost host =
-        new HttpHost(url.getProtocol(), url.getHost().replaceAll("[\\[\\]]", ""), url.getPort());
+        new HttpHost(url.getProtocol(), Proxies.withoutBrackets(url.getHost()), url.getPort());
     HttpPost request = new HttpPost(URI.create("/"));
     headers.forEach(request::setHeader);
     request.setEntity(new ByteArrayEntity(body, null));
     HttpClientContext context = HttpClientContext.create();
     context.setAttribute(PROXY, proxy);
+    proxies.logIn(context);
     context.setAttribute(TARGET, url.getPath().isEmpty() ? "/" + url.getFile() : url.getFile());
     // A socket has no time-out for writing, so a server that stops reading would hold us for ever.
     Future<?> alarm = watchdog.schedule(request::cancel, 3 * timeoutMillis, MILLISECONDS);
     try {
-      return new Answer(client.executeOpen(host, request, context), proxy);
+      return new Answer(client.executeOpen(host, request, context), proxy, readsSuccess);
     } finally {
       alarm.cancel(false);
       // An answer that was read to its end has given its connection back. Any other is cut off.

@@ -2,7 +2,6 @@ package io.emberline.transports.internal.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.emberline.settings.internal.Keys;
 import io.emberline.settings.internal.Settings;
 import io.emberline.settings.internal.TransportKeys;
 import io.emberline.settings.internal.TransportKeys.Http;
@@ -17,11 +16,6 @@ import java.io.OutputStream;
 import java.net.MalformedURLException;
 import java.net.URL;
 import java.security.cert.CertificateException;
-import java.time.Duration;
-import java.time.Instant;
-import java.time.ZonedDateTime;
-import java.time.format.DateTimeFormatter;
-import java.time.format.DateTimeParseException;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -39,15 +33,15 @@ public final class HttpSender implements Sender {
   private final Settings transport;
   private final URL url;
   private final boolean gzip;
-  private final boolean hasOwnProducer;
+  private final @Nullable DataHub dataHub;
   private final Map<String, String> headers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
   private final HttpPoster poster;
   private final Credentials credentials;
 
   public HttpSender(Settings transport) {
-    hasOwnProducer = transport.whole().get(Keys.PRODUCER).isEmpty();
     this.transport = transport;
     url = HttpAddress.forEvents(transport);
+    dataHub = DataHub.isAt(url) ? new DataHub(transport) : null;
     gzip = transport.get(Http.COMPRESSION) == TransportKeys.Compression.GZIP;
     transport.get(Http.HEADERS).forEach(this::addHeader);
     headers.remove("Content-Length");
@@ -98,7 +92,7 @@ public final class HttpSender implements Sender {
       return List.of(failure(e, Kind.UNREACHABLE, all));
     }
     try {
-      byte[] json = events.get(0).json();
+      byte[] json = dataHub == null ? events.get(0).json() : dataHub.fitted(events.get(0).json());
       return List.of(judge(poster.post(url, all, gzip ? gzip(json) : json), all));
     } catch (IOException e) {
       Kind kind = HttpPoster.isUnreachable(e) ? Kind.UNREACHABLE : Kind.UNAVAILABLE;
@@ -128,19 +122,8 @@ public final class HttpSender implements Sender {
     }
     String body = mask(new String(answer.body, UTF_8), all).replaceAll("\\s+", " ").strip();
     String excerpt = body.substring(0, Math.min(body.length(), EXCERPT_LENGTH));
-    return SendResult.of(
-            kind(status), ("HTTP " + status + answer.via + " " + excerpt).strip() + advice(status))
-        .retryAfter(delay(answer.retryAfter));
-  }
-
-  /** DataHub does not say why it fails, and this is the usual cause. */
-  private String advice(int status) {
-    boolean mayRefuseProducer =
-        status == 500 && url.getPath().contains("/openapi/openlineage") && hasOwnProducer;
-    return mayRefuseProducer
-        ? " (DataHub takes only producers that it knows: set spark.emberline.producer to "
-            + "https://github.com/OpenLineage/OpenLineage/tree/1.53.0/integration/spark)"
-        : "";
+    return SendResult.of(kind(status), ("HTTP " + status + answer.via + " " + excerpt).strip())
+        .retryAfter(answer.retryAfter);
   }
 
   /** A 303 says that a POST was processed, unless it leads away to a login. */
@@ -181,20 +164,6 @@ public final class HttpSender implements Sender {
     return transport
         .redactor()
         .mask(url.getQuery() == null ? masked : masked.replace(url.getQuery(), "***"));
-  }
-
-  private static Duration delay(@Nullable String retryAfter) {
-    String text = retryAfter == null ? "0" : retryAfter.strip();
-    if (text.matches("\\d{1,9}")) {
-      return Duration.ofSeconds(Long.parseLong(text));
-    }
-    try {
-      return Duration.between(
-          Instant.now(),
-          ZonedDateTime.parse(text, DateTimeFormatter.RFC_1123_DATE_TIME).toInstant());
-    } catch (DateTimeParseException e) {
-      return Duration.ZERO;
-    }
   }
 
   private static byte[] gzip(byte[] json) throws IOException {

@@ -15,7 +15,7 @@ public abstract class RunError {
       Pattern.compile("\\s++at \\S+\\(|\\s++File \"|Caused by: |== (?:SQL|DataFrame)");
 
   /** Spark says this of every failed task, before the task's own error. */
-  private static final Pattern TASK_PREAMBLE =
+  static final Pattern TASK_PREAMBLE =
       Pattern.compile(
           "^(?:\\S+: )?Job aborted due to stage failure: Task (\\d+) in stage (\\d+)\\.\\d+ failed"
               + " \\d+ times, most recent failure: Lost task [^()]*\\(TID \\d+\\) \\([^()]*\\): ");
@@ -39,7 +39,8 @@ public abstract class RunError {
             .innermostCause()
             .map(RunError::gist)
             .filter(cause -> !gist.contains(cause.replaceFirst("^[\\w$]+\\.\\S+: ", ""))),
-        traces.usersLine());
+        traces.usersLine(),
+        ErrorType.of(message, trace, traces.pythonException()));
   }
 
   /** A message up to its stack trace, on one line. */
@@ -72,6 +73,9 @@ public abstract class RunError {
 
   /** Where the user's code raised it, or called what did. */
   public abstract Optional<CodeLine> codeLine();
+
+  /** Spark's error class or the exception's class. Unlike all else here, it quotes no data. */
+  public abstract Optional<String> type();
 
   /** The failure in one line, such as {@code KeyError: 'ON-HOLD' (pipeline.py:9)}. */
   public String headline() {

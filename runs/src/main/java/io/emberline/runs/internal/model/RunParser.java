@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Reads what one event says about its run. Not for several threads at once. */
@@ -20,6 +21,12 @@ public final class RunParser {
       List.of("emberline_stages", "emberline_usage", "sql");
   private static final List<String> DATASET_FACETS =
       List.of("columnLineage", "version", "icebergScanReport", "icebergCommitReport");
+  private static final String REFERENCE_PRODUCER = "https://github.com/OpenLineage/";
+
+  /** The names that Spark's start scripts give, and the main classes, which are the default. */
+  private static final Pattern SERVER =
+      Pattern.compile("(?i)spark.?connect.?server|thrift.?(?:jdbc.?odbc.?)?server");
+
   private static final int SHARED_VALUES = 10_000;
   private static final int DESCRIPTION_LENGTH = 200;
 
@@ -43,6 +50,7 @@ public final class RunParser {
     JsonNode jobFacets = event.at("/job/facets");
     JsonNode jobType = jobFacets.path("jobType");
     JsonNode stages = facets.path("emberline_stages");
+    JsonNode ending = facets.path("emberline_ending");
     String type = event.path("eventType").asText();
     Optional<String> sql = Fields.text(jobFacets.at("/sql/query"));
     boolean application = jobType.path("jobType").asText().equals("APPLICATION");
@@ -60,6 +68,12 @@ public final class RunParser {
         .parentName(parentName)
         .applicationName(stable(owner).name())
         .status(Status.after(type))
+        .endingSeen(ending.path("seen").asBoolean(true))
+        .endingReason(Fields.text(ending.path("reason")).map(RunError::gist).map(this::shared))
+        .alwaysCompletes(
+            event.path("producer").asText().startsWith(REFERENCE_PRODUCER)
+                && !facets.has("emberline_usage"))
+        .ofServer(facets.has("emberline_session") || (application && isServer(job, facets)))
         .start(type.equals("START") ? Optional.of(time) : Optional.empty())
         .lastSeen(time)
         .codeLine(CodeLine.of(facets))
@@ -116,6 +130,11 @@ public final class RunParser {
                 : List.of())
         .facets(asText(DATASET_FACETS, facets, ofUse))
         .build();
+  }
+
+  private static boolean isServer(Name job, JsonNode facets) {
+    String ofSpark = facets.at("/spark_applicationDetails/appName").asText();
+    return SERVER.matcher(job.name()).find() || SERVER.matcher(ofSpark).find();
   }
 
   /** Delta describes its own jobs, and its words would hide the user's. */

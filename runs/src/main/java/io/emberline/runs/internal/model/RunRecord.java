@@ -19,6 +19,10 @@ public abstract class RunRecord {
   private static final Pattern FILE_SYSTEM =
       Pattern.compile("(?:file|hdfs|viewfs|dbfs|s3[an]?|gs|abfss?|wasbs?|oss)\\b");
 
+  private static final Pattern WRITING_PLAN =
+      Pattern.compile(
+          "(?:execute_|atomic_)?(?:insert|save|append|overwrite|create|replace|write|merge|update|delete)_");
+
   public abstract String id();
 
   public abstract Name job();
@@ -36,6 +40,18 @@ public abstract class RunRecord {
   public abstract Optional<String> parentName();
 
   public abstract Status status();
+
+  /** False if the sender says that it could not see the ending, and so inferred the status. */
+  public abstract boolean endingSeen();
+
+  /** Why it was aborted, or why its ending was not seen. */
+  public abstract Optional<String> endingReason();
+
+  /** Whether openlineage-spark sent it, which calls an application COMPLETE however it ends. */
+  abstract boolean alwaysCompletes();
+
+  /** Whether it is a Connect or Thrift server, or the action of a client of one. */
+  public abstract boolean ofServer();
 
   /** Empty if the input holds no START. */
   public abstract Optional<Instant> start();
@@ -75,6 +91,19 @@ public abstract class RunRecord {
 
   public boolean hasEnded() {
     return status() != Status.UNFINISHED;
+  }
+
+  /** Whether this is an application whose program is known to have ended well. */
+  public boolean wasSeenToComplete() {
+    return application() && status() == Status.COMPLETE && endingSeen() && !alwaysCompletes();
+  }
+
+  /** A write whose target was not understood has no output either, but its words give it away. */
+  public boolean onlyReads() {
+    return outputs().isEmpty()
+        && !stream()
+        && sqlVerb().isEmpty()
+        && !WRITING_PLAN.matcher(action()).lookingAt();
   }
 
   /** Whether what it wrote is there: a stream commits as it goes, other runs only at their end. */
@@ -132,9 +161,15 @@ public abstract class RunRecord {
                 == 1);
   }
 
-  /** Adds what a further event says. An ending outranks other events, and a failure an ending. */
+  /**
+   * Adds what a further event says. An ending outranks other events, one that was seen outranks one
+   * that was inferred, and a failure outranks a success.
+   */
   public RunRecord merge(RunRecord other) {
-    int rank = status().compareTo(other.status());
+    int rank =
+        hasEnded() && other.hasEnded() && endingSeen() != other.endingSeen()
+            ? Boolean.compare(endingSeen(), other.endingSeen())
+            : status().compareTo(other.status());
     boolean leads = rank > 0 || (rank == 0 && lastSeen().isAfter(other.lastSeen()));
     return leads ? filledFrom(other) : other.filledFrom(this);
   }
@@ -148,6 +183,7 @@ public abstract class RunRecord {
     return toBuilder().application(application() || older.application()).stream(
             stream() || older.stream())
         .spark(spark() || older.spark())
+        .ofServer(ofServer() || older.ofServer())
         .parentId(parentId().or(older::parentId))
         .parentName(parentName().or(older::parentName))
         .applicationName(parentName().isPresent() ? applicationName() : older.applicationName())
@@ -166,7 +202,7 @@ public abstract class RunRecord {
         .timings(timings().or(older::timings))
         .usage(usage().or(older::usage))
         .gaps(gaps().isEmpty() ? older.gaps() : gaps())
-        .error(error().or(older::error))
+        .error(endingSeen() && !older.endingSeen() ? error() : error().or(older::error))
         .facets(DatasetUse.overlay(older.facets(), facets()))
         .build();
   }
@@ -210,6 +246,14 @@ public abstract class RunRecord {
     abstract Builder applicationName(String value);
 
     abstract Builder status(Status value);
+
+    abstract Builder endingSeen(boolean value);
+
+    abstract Builder endingReason(Optional<String> value);
+
+    abstract Builder alwaysCompletes(boolean value);
+
+    abstract Builder ofServer(boolean value);
 
     abstract Builder start(Optional<Instant> value);
 

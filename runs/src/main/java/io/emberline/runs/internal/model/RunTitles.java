@@ -52,7 +52,7 @@ final class RunTitles {
     return String.join(", ", parts);
   }
 
-  private static String verb(RunRecord run) {
+  static String verb(RunRecord run) {
     if (run.stream()) {
       return "stream to";
     }

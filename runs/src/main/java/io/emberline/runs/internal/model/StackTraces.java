@@ -40,6 +40,10 @@ final class StackTraces {
     readPython();
   }
 
+  Optional<String> pythonException() {
+    return pythonException;
+  }
+
   Optional<String> innermostCause() {
     int last = lastCause();
     return pythonException.or(

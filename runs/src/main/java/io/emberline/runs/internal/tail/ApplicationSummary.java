@@ -85,7 +85,7 @@ final class ApplicationSummary {
     Line heading =
         Line.of(Style.STRONG, "== " + application.job().name())
             .add(" ")
-            .add(RunText.status(application.status()));
+            .add(RunText.status(application));
     application.millis().ifPresent(time -> heading.add(" after " + Units.duration(time)));
     List<Line> lines = lines(heading, RunText.notes(application));
     List<String> sentences =

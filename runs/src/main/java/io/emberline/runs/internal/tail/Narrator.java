@@ -90,7 +90,9 @@ public final class Narrator {
       if (summary != null) {
         summary.revise(run);
       }
-      if (run.status() != before.status() || !volumes(run).equals(volumes(before))) {
+      if (run.status() != before.status()
+          || run.endingSeen() != before.endingSeen()
+          || !volumes(run).equals(volumes(before))) {
         print(run, RunText.correction(run));
       }
     }

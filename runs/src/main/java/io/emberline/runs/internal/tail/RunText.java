@@ -43,15 +43,23 @@ final class RunText {
   }
 
   static List<Line> ending(RunRecord run) {
-    return paragraph(run, status(run.status()), "");
+    return paragraph(run, status(run), "");
   }
 
   static List<Line> correction(RunRecord run) {
-    return paragraph(run, status(run.status()), "  (corrected by a later event)");
+    return paragraph(run, status(run), "  (corrected by a later event)");
   }
 
   static List<Line> progress(RunRecord run) {
     return paragraph(run, Line.of(Style.STRONG, "RUNNING"), "");
+  }
+
+  static Line status(RunRecord run) {
+    return run.endingSeen()
+        ? status(run.status())
+        : Line.of(
+            run.status() == Status.FAIL ? Style.BAD : Style.WARNING,
+            run.status() + " (ending not seen)");
   }
 
   static Line status(Status status) {
@@ -59,9 +67,10 @@ final class RunText {
     return Line.of(status == Status.FAIL ? Style.BAD : style, status.name());
   }
 
-  /** The error, the findings and the gaps. */
+  /** The reason for its ending, the error, the findings and the gaps. */
   static List<Line> notes(RunRecord run) {
     List<Line> lines = new ArrayList<>();
+    run.endingReason().ifPresent(reason -> note(lines, Style.WARNING, "reason", reason));
     run.error().ifPresent(error -> error(lines, error, run.application()));
     for (ReportedFinding finding : run.findings()) {
       note(lines, Style.WARNING, finding.kind(), place(finding) + finding.message());

@@ -3,7 +3,11 @@ package io.emberline.runs.internal.model;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The shapes are those of Spark 3.5 and 4. */
 class RunErrorTest {
@@ -105,5 +109,34 @@ class RunErrorTest {
             JsonNodeFactory.instance.objectNode().put("message", String.join("\n", lines)),
             Retention.FIGURES)
         .orElseThrow();
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      value = {
+        "[CAST_INVALID_INPUT] The value 'ann' is bad | | CAST_INVALID_INPUT",
+        "x | org.apache.spark.SparkException: [A_B.C1] x | A_B.C1",
+        "[ANN_SMITH] x | java.lang.RuntimeException: [ANN_SMITH] x | java.lang.RuntimeException",
+        "x | org.apache.spark.SparkException: [FAILED_EXECUTE_UDF] x~Caused by: com.shop.BadRow: ann"
+            + " | FAILED_EXECUTE_UDF, caused by com.shop.BadRow",
+        ABORTED
+            + "org.apache.spark.SparkDateTimeException: [CANNOT_PARSE_TIMESTAMP] x | | CANNOT_PARSE_TIMESTAMP",
+        ABORTED + "java.io.IOException: ann | | java.io.IOException",
+        "x~  File \"a.py\", line 1, in f~KeyError: 'ann' | | KeyError",
+        "x~  File \"a.py\", line 1~pyspark.errors.AnalysisException: [PATH_NOT_FOUND] x | | PATH_NOT_FOUND",
+        "Ann: no such customer | |",
+        "[SMITH] is unknown | |",
+        "It failed~Caused by: ann.Smith: unknown | |",
+        "bad record~java.lang.AnnException: x | |"
+      })
+  void takesTheTypeOnlyFromWhereAClassStands(String message, String trace, String type) {
+    ObjectNode facet =
+        JsonNodeFactory.instance.objectNode().put("message", message.replace('~', '\n'));
+    facet.put("stackTrace", trace == null ? null : trace.replace('~', '\n'));
+
+    assertThat(RunError.of(facet, Retention.FIGURES).orElseThrow().type())
+        .isEqualTo(Optional.ofNullable(type));
   }
 }

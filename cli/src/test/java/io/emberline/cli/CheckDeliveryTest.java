@@ -25,6 +25,7 @@ class CheckDeliveryTest {
   private final Deque<Integer> statuses = new ConcurrentLinkedDeque<>();
   private HttpServer server;
   private String url;
+  private volatile String retryAfter = "0";
 
   @BeforeEach
   void listen() throws IOException {
@@ -33,6 +34,7 @@ class CheckDeliveryTest {
         "/",
         exchange -> {
           received.add(Nights.parse(new String(exchange.getRequestBody().readAllBytes(), UTF_8)));
+          exchange.getResponseHeaders().set("Retry-After", retryAfter);
           exchange.sendResponseHeaders(statuses.isEmpty() ? 200 : statuses.removeFirst(), -1);
           exchange.close();
         });
@@ -123,5 +125,109 @@ class CheckDeliveryTest {
         .contains("cannot post the alerts to localhost", "404")
         .doesNotContain("s3cret");
     assertThat(check.exitCode()).isEqualTo(2);
+  }
+
+  @Test
+  void othersGetAnErrorsTypeAndLineButNotItsText() {
+    String text = "[CAST_INVALID_INPUT] The value 'ROW-078' cannot be cast";
+    Nights nights =
+        Nights.of(
+            1,
+            run -> {
+              run.step("FAIL", 5)
+                  .writes("/lake/orders")
+                  .error(text)
+                  .at("/run/facets/errorMessage")
+                  .put(
+                      "stackTrace",
+                      "org.apache.spark.SparkNumberFormatException: "
+                          + text
+                          + "\n\tat com.shop.Load.main(Load.scala:31)");
+              run.step("FAIL", 5)
+                  .reads("/lake/rates")
+                  .error("No ROW-078\n  File \"ROW-078\", line 1");
+              run.endWith("FAIL");
+            });
+
+    Invocation check = nights.check("--webhook", url, "--emit", "--url", url);
+
+    assertThat(check.out()).contains(text);
+    assertThat(received)
+        .hasSize(3)
+        .map(JsonNode::toString)
+        .noneMatch(json -> json.contains("ROW-078"));
+    assertThat(received.subList(1, 3))
+        .allMatch(
+            json -> json.toString().contains("failed with CAST_INVALID_INPUT (Load.scala:31)."));
+  }
+
+  @Test
+  void keepsTryingWhileTheServerSaysWhen() {
+    retryAfter = "1";
+    statuses.addAll(Collections.nCopies(3, 429));
+
+    assertThat(emptyOnTheLastNight("/t").check("--webhook", url).err()).isEmpty();
+    assertThat(received).hasSize(4);
+  }
+
+  @Test
+  void neitherWaitsAnHourNorComesBackEarly() {
+    retryAfter = "3600";
+    statuses.add(429);
+
+    assertThat(emptyOnTheLastNight("/t").check("--webhook", url).err())
+        .contains("429", "asked for a wait of 1 h");
+    assertThat(received).hasSize(1);
+  }
+
+  @Test
+  void sendsOnlyTextToAServerThatRefusesOtherFields() {
+    statuses.add(400);
+
+    assertThat(emptyOnTheLastNight("/<users/all>").check("--webhook", url).err()).isEmpty();
+    assertThat(received.get(1).fieldNames()).toIterable().containsExactly("text");
+    assertThat(received.get(1).get("text").asText()).contains("‹users/all›");
+  }
+
+  @Test
+  void saysWhatIsWrongWithTheVariableButNeverTheUrl() {
+    assertThat(emptyOnTheLastNight().check("--webhook-env", "HOOK").err())
+        .contains("HOOK of --webhook-env is not set");
+    assertThat(emptyOnTheLastNight().check("--webhook-env", url + "/s3cret").err())
+        .contains("needs the name of a variable")
+        .doesNotContain("s3cret");
+  }
+
+  @Test
+  void emitsTheLatestOwnersTheEngineAndTheSymlinks() {
+    Nights.of(
+            9,
+            run -> {
+              Sample write = run.step().writes("/lake/orders", 100);
+              write
+                  .ofDataset("/facets/symlinks")
+                  .withArray("identifiers")
+                  .addObject()
+                  .put("name", "shop.orders");
+              write
+                  .at("/job/facets/ownership")
+                  .withArray("owners")
+                  .addObject()
+                  .put("name", "team" + run.night);
+              write.at("/run/facets/processing_engine").put("name", "spark");
+            })
+        .check("--all", "--emit", "--url", url);
+
+    assertThat(received)
+        .hasSize(4)
+        .allSatisfy(
+            event -> {
+              assertThat(event.at("/job/facets/ownership/owners/0/name").asText())
+                  .isEqualTo("team8");
+              assertThat(event.at("/run/facets/processing_engine/name").asText())
+                  .isEqualTo("spark");
+              assertThat(event.at("/inputs/0/facets/symlinks/identifiers/0/name").asText())
+                  .isEqualTo("shop.orders");
+            });
   }
 }

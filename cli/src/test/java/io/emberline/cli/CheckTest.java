@@ -297,7 +297,7 @@ class CheckTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"FAIL, The application failed", "ABORT, was killed", "OTHER, has no ending"})
+  @CsvSource({"FAIL, The application failed", "ABORT, was aborted", "OTHER, has no ending"})
   void tellsOfAnApplicationThatDidNotComplete(String lastEvent, String words) {
     Nights nights =
         Nights.of(

@@ -26,6 +26,11 @@ final class Invocation {
     return new Invocation().run(new ByteArrayInputStream(input.getBytes(UTF_8)), args);
   }
 
+  Invocation withEnvironment(Map<String, String> variables) {
+    environment = variables;
+    return this;
+  }
+
   Invocation onTerminal(Map<String, String> variables) {
     interactive = true;
     environment = variables;

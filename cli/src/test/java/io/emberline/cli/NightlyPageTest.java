@@ -4,11 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.net.httpserver.HttpServer;
 import java.io.IOException;
+import java.io.InputStream;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -50,15 +52,15 @@ class NightlyPageTest {
           exchange.close();
         });
     chat.start();
-    String commands =
-        page.replace("/var/lib/emberline", folder.toString())
-            .replace("$ALERT_WEBHOOK", "http://localhost:" + chat.getAddress().getPort());
+    String commands = page.replace("/var/lib/emberline", folder.toString());
+    Map<String, String> environment =
+        Map.of("ALERT_WEBHOOK", "http://localhost:" + chat.getAddress().getPort());
     try {
       Nights nights = Nights.of(28, run -> night(run, 1));
       Files.writeString(events, nights.toString());
-      List<Invocation> healthy = runAll(commands);
+      List<Invocation> healthy = runAll(commands, environment);
       Files.writeString(events, nights.launch(28, 0, run -> night(run, 0.5)).toString());
-      List<Invocation> bad = runAll(commands);
+      List<Invocation> bad = runAll(commands, environment);
 
       assertThat(healthy).map(Invocation::exitCode).containsExactly(0, 0, 0, 0, 0);
       assertThat(healthy).map(Invocation::err).containsOnly("");
@@ -70,11 +72,15 @@ class NightlyPageTest {
     }
   }
 
-  private static List<Invocation> runAll(String page) {
+  private static List<Invocation> runAll(String page, Map<String, String> environment) {
     return COMMAND
         .matcher(page)
         .results()
-        .map(command -> Invocation.of((Object[]) command.group(1).split(" ", -1)))
+        .map(
+            command ->
+                new Invocation()
+                    .withEnvironment(environment)
+                    .run(InputStream.nullInputStream(), (Object[]) command.group(1).split(" ", -1)))
         .collect(Collectors.toList());
   }
 }

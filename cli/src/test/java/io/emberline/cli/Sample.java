@@ -75,6 +75,11 @@ final class Sample {
     return this;
   }
 
+  Sample ending(boolean seen, String reason) {
+    at("/run/facets/emberline_ending").put("seen", seen).put("reason", reason);
+    return this;
+  }
+
   Sample finding(String kind, int stage, String message) {
     at("/run/facets/emberline_stages")
         .withArray("findings")

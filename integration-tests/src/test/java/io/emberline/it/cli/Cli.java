@@ -8,10 +8,10 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** One finished run of the command line's jar, with nothing else on its class path. */
-final class Cli {
-  final int exitCode;
+public final class Cli {
+  public final int exitCode;
   final String out;
-  final String err;
+  public final String err;
 
   private Cli(int exitCode, String out, String err) {
     this.exitCode = exitCode;
@@ -29,7 +29,7 @@ final class Cli {
     return new ProcessBuilder(command);
   }
 
-  static Cli run(Path folder, Object... args) throws IOException, InterruptedException {
+  public static Cli run(Path folder, Object... args) throws IOException, InterruptedException {
     return run(folder, command("1g", args));
   }
 

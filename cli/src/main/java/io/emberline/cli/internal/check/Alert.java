@@ -21,7 +21,7 @@ public abstract class Alert {
       Instant time,
       String message) {
     return new AutoValue_Alert(
-        kind, subject, use, run, time, message, OptionalLong.empty(), Optional.empty());
+        kind, subject, use, run, time, message, message, OptionalLong.empty(), Optional.empty());
   }
 
   public abstract AlertKind kind();
@@ -40,6 +40,9 @@ public abstract class Alert {
   /** A sentence with the number, what was expected and why. */
   public abstract String message();
 
+  /** The message for a chat or a catalog. It has no error's text, since that may quote a row. */
+  abstract String messageForOthers();
+
   /** The rows or milliseconds that were out of their band. */
   public abstract OptionalLong value();
 
@@ -53,6 +56,11 @@ public abstract class Alert {
     return run().id();
   }
 
+  final Alert toldToOthersAs(String words) {
+    return new AutoValue_Alert(
+        kind(), subject(), use(), run(), time(), message(), words, value(), band());
+  }
+
   final Alert outside(Band band, long value) {
     return new AutoValue_Alert(
         kind(),
@@ -61,6 +69,7 @@ public abstract class Alert {
         run(),
         time(),
         message(),
+        messageForOthers(),
         OptionalLong.of(value),
         Optional.of(band));
   }

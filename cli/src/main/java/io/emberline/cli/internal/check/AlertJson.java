@@ -16,6 +16,14 @@ final class AlertJson {
   private AlertJson() {}
 
   static ObjectNode of(Alert alert) {
+    return of(alert, alert.message());
+  }
+
+  static ObjectNode forOthers(Alert alert) {
+    return of(alert, alert.messageForOthers());
+  }
+
+  private static ObjectNode of(Alert alert, String message) {
     ObjectNode json =
         JsonNodeFactory.instance
             .objectNode()
@@ -24,7 +32,7 @@ final class AlertJson {
             .put("name", alert.subject().name())
             .put("runId", alert.runId())
             .put("time", TIME.format(alert.time()))
-            .put("message", alert.message())
+            .put("message", message)
             .put("application", alert.run().applicationName());
     alert.value().ifPresent(value -> json.put("value", value));
     alert

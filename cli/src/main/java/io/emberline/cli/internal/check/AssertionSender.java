@@ -6,9 +6,12 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.Iterables;
 import io.emberline.cli.internal.baseline.Band;
 import io.emberline.cli.internal.exit.Failure;
 import io.emberline.cli.internal.flows.Flow;
+import io.emberline.cli.internal.flows.Round;
+import io.emberline.cli.internal.input.Event;
 import io.emberline.cli.internal.rules.AlertKind;
 import io.emberline.facets.internal.SchemaUrls;
 import io.emberline.facets.internal.names.StableNames;
@@ -22,11 +25,13 @@ import io.emberline.transports.internal.Resend.Fate;
 import io.emberline.transports.internal.event.Envelope;
 import java.time.Instant;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.UUID;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
 
@@ -43,6 +48,7 @@ final class AssertionSender implements AutoCloseable {
   private final Resend session;
   private final String producer;
   private final Predicate<Alert> blocks;
+  private final CatalogFacets facets = new CatalogFacets();
 
   /** {@code blocks} tells the alerts that fail the command from those that only warn. */
   AssertionSender(Settings settings, Predicate<Alert> blocks) {
@@ -58,7 +64,13 @@ final class AssertionSender implements AutoCloseable {
     this.blocks = blocks;
   }
 
-  void send(Verdict verdict) {
+  /** Must be shown the events that are judged. */
+  Consumer<Event> reader() {
+    return facets;
+  }
+
+  /** Old verdicts too get the owners of the latest round, so that they undo no change of owner. */
+  void send(Verdict verdict, Round latest) {
     Map<Name, Map<AlertKind, ObjectNode>> assertions = assertions(verdict);
     if (assertions.isEmpty()) {
       return;
@@ -83,6 +95,7 @@ final class AssertionSender implements AutoCloseable {
         .keySet()
         .forEach(
             name -> inputs.addObject().put("namespace", name.namespace()).put("name", name.name()));
+    facets.addTo(event, Iterables.concat(latest.runs(), List.of(latest.leader())));
     send(event, "START");
     for (JsonNode input : inputs) {
       input
@@ -121,7 +134,7 @@ final class AssertionSender implements AutoCloseable {
       ObjectNode failed =
           assertion(alert.kind(), false)
               .put("severity", blocks.test(alert) ? "error" : "warn")
-              .put("description", alert.message());
+              .put("description", alert.messageForOthers());
       alert.band().ifPresent(band -> withFigures(failed, band, alert.value().orElseThrow()));
       alert.use().ifPresent(use -> of.apply(use).put(alert.kind(), failed));
     }

@@ -25,20 +25,29 @@ final class ChatMessage {
   private static final int LONGEST_LINE = 1_000;
   private static final Pattern MENTION = Pattern.compile("@(?=\\w)");
 
+  /** Which fields a server can take. */
+  enum Form {
+    EVERYTHING,
+    /** Slack would show the card as an empty attachment. */
+    WITHOUT_CARD,
+    /** Google Chat refuses a message with a field that it does not know. */
+    TEXT_ONLY
+  }
+
   private ChatMessage() {}
 
-  /** As many of the latest alerts as fit. Slack would show the card as an empty attachment. */
-  static byte[] of(List<Alert> alerts, boolean withCard) {
+  /** As many of the latest alerts as fit. */
+  static byte[] of(List<Alert> alerts, Form form) {
     for (int shown = Math.min(alerts.size(), MOST_ALERTS); ; shown--) {
       List<Alert> latest = alerts.subList(alerts.size() - shown, alerts.size());
-      byte[] json = message(latest, alerts.size(), withCard).toString().getBytes(UTF_8);
+      byte[] json = message(latest, alerts.size(), form).toString().getBytes(UTF_8);
       if (json.length <= MOST_BYTES || shown <= 1) {
         return json;
       }
     }
   }
 
-  private static ObjectNode message(List<Alert> shown, int total, boolean withCard) {
+  private static ObjectNode message(List<Alert> shown, int total, Form form) {
     List<String> lines = new ArrayList<>();
     lines.add(
         "Emberline: "
@@ -52,21 +61,28 @@ final class ChatMessage {
               + ", "
               + Wording.moment(alert.time())
               + ": "
-              + alert.message();
+              + alert.messageForOthers();
       lines.add(Ascii.truncate(Line.of(line).plain(), LONGEST_LINE, "..."));
     }
     ObjectNode json = JsonNodeFactory.instance.objectNode();
-    json.put("text", inert(String.join("\n", lines)))
+    String text = withoutLinks(String.join("\n", lines));
+    if (form == Form.TEXT_ONLY) {
+      // Its server may not know Slack's escapes, so angle brackets give way to their like.
+      return json.put("text", text.replace('<', '‹').replace('>', '›'));
+    }
+    json.put("text", text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;"))
         .put("mrkdwn", false)
         .put("unfurl_links", false);
-    if (withCard) {
+    if (form == Form.EVERYTHING) {
       json.put("type", "message")
           .putArray("attachments")
           .addObject()
           .put("contentType", "application/vnd.microsoft.card.adaptive")
           .set("content", card(lines));
     }
-    json.put("total", total).putArray("alerts").addAll(Lists.transform(shown, AlertJson::of));
+    json.put("total", total)
+        .putArray("alerts")
+        .addAll(Lists.transform(shown, AlertJson::forOthers));
     return json;
   }
 
@@ -86,9 +102,8 @@ final class ChatMessage {
     return card;
   }
 
-  /** Slack asks for three escapes. A space of no width breaks Markdown's links and mentions. */
-  private static String inert(String text) {
-    String escaped = text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;");
-    return MENTION.matcher(escaped.replace("](", "]\u200B(")).replaceAll("@\u200B");
+  /** A space of no width breaks Markdown's links and mentions. */
+  private static String withoutLinks(String text) {
+    return MENTION.matcher(text.replace("](", "]\u200B(")).replaceAll("@\u200B");
   }
 }

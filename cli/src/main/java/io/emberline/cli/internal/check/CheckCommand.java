@@ -3,6 +3,7 @@ package io.emberline.cli.internal.check;
 import com.google.common.collect.Lists;
 import io.emberline.cli.internal.exit.ExitCode;
 import io.emberline.cli.internal.exit.Failure;
+import io.emberline.cli.internal.flows.Round;
 import io.emberline.cli.internal.flows.StreamProgress;
 import io.emberline.cli.internal.input.History;
 import io.emberline.cli.internal.input.Period;
@@ -64,8 +65,16 @@ public final class CheckCommand implements Callable<Integer> {
   @Option(
       names = "--webhook",
       paramLabel = "URL",
-      description = "Post the alerts, if there are any, to Slack, Teams or your own server.")
+      description =
+          "Post the alerts, if there are any, to Slack, Teams, Google Chat or your own server.")
   private @Nullable String webhookUrl;
+
+  @Option(
+      names = "--webhook-env",
+      paramLabel = "NAME",
+      description =
+          "The same, with the URL in this environment variable, where ps does not show it.")
+  private @Nullable String webhookVariable;
 
   @Option(
       names = "--emit",
@@ -100,7 +109,7 @@ public final class CheckCommand implements Callable<Integer> {
   @Override
   public Integer call() throws InterruptedException {
     Rules rules = rulesFile == null ? Rules.NONE : RulesFile.read(rulesFile);
-    Webhook webhook = webhookUrl == null ? null : new Webhook(webhookUrl);
+    Webhook webhook = webhook();
     AssertionSender sender = sender();
     CheckSummary summary;
     try (sender) {
@@ -128,6 +137,16 @@ public final class CheckCommand implements Callable<Integer> {
     return troubles.isEmpty() ? ExitCode.OK : ExitCode.TROUBLE;
   }
 
+  private @Nullable Webhook webhook() {
+    if (webhookVariable == null) {
+      return webhookUrl == null ? null : new Webhook(webhookUrl, terminal.environment());
+    }
+    if (webhookUrl != null) {
+      throw new Failure("give either --webhook or --webhook-env, not both");
+    }
+    return Webhook.inVariable(webhookVariable, terminal.environment());
+  }
+
   private @Nullable AssertionSender sender() {
     if (!emit && destination.isGiven()) {
       throw new Failure("a destination is of use only with --emit");
@@ -139,7 +158,13 @@ public final class CheckCommand implements Callable<Integer> {
 
   private CheckSummary judge(Rules rules, @Nullable AssertionSender sender) {
     StreamProgress progress = new StreamProgress();
-    List<RunRecord> runs = History.read(sources, period, Retention.SCHEMAS, terminal, progress);
+    List<RunRecord> runs =
+        History.read(
+            sources,
+            period,
+            Retention.SCHEMAS,
+            terminal,
+            sender == null ? progress : progress.andThen(sender.reader()));
     rules.idle(runs).forEach(terminal::remark);
     CheckSummary summary = new CheckSummary(all);
     Judgement.forEach(
@@ -150,7 +175,8 @@ public final class CheckCommand implements Callable<Integer> {
           List<Verdict> verdicts = all ? judgement.all() : judgement.latest();
           summary.add(judgement, verdicts);
           if (sender != null) {
-            verdicts.forEach(sender::send);
+            Round latest = judgement.all().get(judgement.all().size() - 1).round();
+            verdicts.forEach(verdict -> sender.send(verdict, latest));
           }
         });
     if (summary.isEmpty()) {

@@ -4,6 +4,7 @@ import com.google.common.collect.Sets;
 import io.emberline.cli.internal.baseline.Baseline;
 import io.emberline.cli.internal.flows.Round;
 import io.emberline.cli.internal.flows.Side;
+import io.emberline.runs.internal.model.Status;
 import io.emberline.runs.internal.text.Line;
 import io.emberline.runs.internal.text.Style;
 import io.emberline.runs.internal.text.Units;
@@ -23,6 +24,8 @@ final class CheckSummary {
   private final List<Told> told = new ArrayList<>();
   private final List<String> young = new ArrayList<>();
   private final List<String> unfinished = new ArrayList<>();
+  private final List<String> unseen = new ArrayList<>();
+  private final List<String> repaired = new ArrayList<>();
   private int applications;
   private long rounds;
   private String lastRound = "";
@@ -63,6 +66,13 @@ final class CheckSummary {
         && !latest.leader().hasEnded()
         && judgement.latest().get(0).alerts().isEmpty()) {
       unfinished.add(name);
+    }
+    if (latest.leader().status() == Status.COMPLETE && !latest.leader().endingSeen()) {
+      unseen.add(name);
+    }
+    for (Verdict verdict : verdicts) {
+      String where = " in " + name + (all ? " on " + Wording.moment(verdict.round().start()) : "");
+      verdict.repaired().forEach(title -> repaired.add("\"" + title + "\"" + where));
     }
     lastRound =
         name
@@ -113,7 +123,7 @@ final class CheckSummary {
     return lines;
   }
 
-  /** Sentences on what could not be judged. */
+  /** Sentences on what could not be judged, or was excused. */
   List<String> reservations() {
     List<String> sentences = new ArrayList<>();
     if (!young.isEmpty()) {
@@ -129,6 +139,15 @@ final class CheckSummary {
           "The latest run of "
               + names(unfinished)
               + " has not ended; only its finished steps were judged.");
+    }
+    if (!unseen.isEmpty()) {
+      sentences.add(
+          "The ending of "
+              + names(unseen)
+              + " was not seen, so a crash after the last action would not show.");
+    }
+    if (!repaired.isEmpty()) {
+      sentences.add("Failed, but repaired by a retry: " + names(repaired) + ".");
     }
     return sentences;
   }

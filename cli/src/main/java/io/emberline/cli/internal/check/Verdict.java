@@ -15,9 +15,11 @@ import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /** What the watches find in one round. */
 final class Verdict {
@@ -26,6 +28,7 @@ final class Verdict {
   private final Rules rules;
   private final Map<Name, DatasetRule> ruleByDataset;
   private final List<Alert> alerts = new ArrayList<>();
+  private final Set<String> repaired = new LinkedHashSet<>();
   private final Map<Flow, Band> expectedRows = new HashMap<>();
   private final Map<Flow, Band> expectedMillis = new HashMap<>();
 
@@ -93,6 +96,11 @@ final class Verdict {
 
   List<Alert> alerts() {
     return alerts;
+  }
+
+  /** The titles of the writes that failed, and then went through on a retry. */
+  Set<String> repaired() {
+    return repaired;
   }
 
   Map<Flow, Band> expectedRows() {

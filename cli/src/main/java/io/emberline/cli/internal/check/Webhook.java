@@ -1,73 +1,85 @@
 package io.emberline.cli.internal.check;
 
+import com.google.common.collect.Comparators;
+import io.emberline.cli.internal.check.ChatMessage.Form;
 import io.emberline.cli.internal.exit.Failure;
-import java.io.IOException;
-import java.io.InputStream;
-import java.net.URI;
-import java.net.URISyntaxException;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
+import io.emberline.runs.internal.text.Units;
+import io.emberline.transports.internal.http.WebhookClient;
+import io.emberline.transports.internal.http.WebhookClient.Reply;
 import java.time.Duration;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 
 /** Posts alerts to a chat's webhook. The URL is a secret, so messages name only its host. */
 final class Webhook {
-  private static final Duration TIMEOUT = Duration.ofSeconds(15);
   private static final Duration PAUSE = Duration.ofSeconds(1);
+  private static final Duration PATIENCE = Duration.ofMinutes(2);
   private static final int ATTEMPTS = 3;
+  private static final int BAD_REQUEST = 400;
+  private static final int TIMED_OUT = 408;
   private static final int TOO_MANY_REQUESTS = 429;
 
-  private final URI url;
+  private final WebhookClient client;
 
-  Webhook(String text) {
-    url =
-        parse(text.strip())
-            .filter(uri -> uri.getHost() != null && uri.getPort() <= 0xFFFF)
-            .filter(uri -> String.valueOf(uri.getScheme()).matches("(?i)https?"))
-            .orElseThrow(
-                () -> new Failure("--webhook needs a URL that begins with https:// or http://"));
+  Webhook(String url, Map<String, String> environment) {
+    try {
+      client = new WebhookClient(url, environment);
+    } catch (IllegalArgumentException badAddress) {
+      throw new Failure(String.valueOf(badAddress.getMessage()));
+    }
   }
 
-  private static Optional<URI> parse(String text) {
-    try {
-      return Optional.of(new URI(text));
-    } catch (URISyntaxException e) {
-      return Optional.empty();
+  static Webhook inVariable(String name, Map<String, String> environment) {
+    // What is no name may well be the URL, expanded by the shell.
+    if (!name.matches("[A-Za-z_]\\w*")) {
+      throw new Failure("--webhook-env needs the name of a variable, without a $");
     }
+    String url = environment.getOrDefault(name, "");
+    if (url.isBlank()) {
+      throw new Failure("the variable " + name + " of --webhook-env is not set");
+    }
+    return new Webhook(url, environment);
   }
 
   /** Returns what went wrong, if the alerts did not arrive. */
   Optional<String> post(List<Alert> alerts) throws InterruptedException {
-    byte[] message = ChatMessage.of(alerts, !url.getHost().endsWith(".slack.com"));
-    HttpRequest request =
-        HttpRequest.newBuilder(url)
-            .timeout(TIMEOUT)
-            .header("Content-Type", "application/json; charset=utf-8")
-            .POST(HttpRequest.BodyPublishers.ofByteArray(message))
-            .build();
-    HttpClient client = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
-    String fault = "";
-    for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
-      Thread.sleep(attempt * PAUSE.toMillis());
-      try {
-        // Only the status counts. A body that never ends must not hold the pipeline.
-        HttpResponse<InputStream> answer =
-            client.send(request, HttpResponse.BodyHandlers.ofInputStream());
-        answer.body().close();
-        int status = answer.statusCode();
-        if (status / 100 == 2) {
-          return Optional.empty();
-        }
-        fault = "it answered with status " + status;
-        if (status / 100 != 5 && status != TOO_MANY_REQUESTS) {
-          break;
-        }
-      } catch (IOException e) {
-        fault = e.getMessage() == null ? "no connection" : e.getMessage();
+    Form form = form();
+    Duration waited = Duration.ZERO;
+    for (int attempt = 1; ; attempt++) {
+      Reply reply = client.post(ChatMessage.of(alerts, form));
+      if (reply.status == BAD_REQUEST && form != Form.TEXT_ONLY) {
+        form = Form.TEXT_ONLY; // it may be as strict as Google Chat, or a relay to it
+        reply = client.post(ChatMessage.of(alerts, form));
       }
+      if (reply.status / 100 == 2) {
+        return Optional.empty();
+      }
+      String trouble = "cannot post the alerts to " + client.host() + ": " + reply.words;
+      boolean isInvitedBack = reply.retryAfter.compareTo(Duration.ZERO) > 0;
+      if (!mayPass(reply.status) || (attempt >= ATTEMPTS && !isInvitedBack)) {
+        return Optional.of(trouble);
+      }
+      Duration pause = Comparators.max(reply.retryAfter, PAUSE.multipliedBy(attempt));
+      waited = waited.plus(pause);
+      if (waited.compareTo(PATIENCE) > 0) {
+        return Optional.of(
+            trouble + ", and asked for a wait of " + Units.duration(reply.retryAfter.toMillis()));
+      }
+      Thread.sleep(pause.toMillis() + 1);
     }
-    return Optional.of("cannot post the alerts to " + url.getHost() + ": " + fault);
+  }
+
+  private Form form() {
+    String host = client.host().toLowerCase(Locale.ROOT);
+    if (host.equals("chat.googleapis.com")) {
+      return Form.TEXT_ONLY;
+    }
+    return host.endsWith(".slack.com") ? Form.WITHOUT_CARD : Form.EVERYTHING;
+  }
+
+  private static boolean mayPass(int status) {
+    return status == 0 || status / 100 == 5 || status == TIMED_OUT || status == TOO_MANY_REQUESTS;
   }
 }

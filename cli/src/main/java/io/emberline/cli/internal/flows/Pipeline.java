@@ -63,13 +63,14 @@ public final class Pipeline {
   public List<Round> rounds(StreamProgress progress) {
     boolean continuous = isContinuous();
     List<Round> rounds = new ArrayList<>();
-    for (List<RunRecord> launch : launches) {
+    for (List<RunRecord> runs : launches) {
+      Launch launch = new Launch(leader(runs), runs);
       if (continuous) {
-        rounds.addAll(hours(launch, progress));
-      } else if (length(launch).compareTo(LONGEST_BATCH) > 0) {
-        bursts(launch).forEach(burst -> rounds.add(whole(leader(launch), burst)));
+        rounds.addAll(hours(launch, runs, progress));
+      } else if (length(runs).compareTo(LONGEST_BATCH) > 0) {
+        bursts(launch, runs).forEach(burst -> rounds.add(whole(launch, burstStart(burst), burst)));
       } else {
-        rounds.add(whole(leader(launch), launch));
+        rounds.add(whole(launch, start(runs), runs));
       }
     }
     rounds.sort(Comparator.comparing(Round::start));
@@ -94,24 +95,25 @@ public final class Pipeline {
         && streaming.multipliedBy(2).compareTo(Duration.between(first, last)) > 0;
   }
 
-  private static Round whole(RunRecord leader, List<RunRecord> runs) {
+  private static Round whole(Launch launch, Instant start, List<RunRecord> runs) {
     boolean cutShort =
         runs.stream()
             .anyMatch(
                 run ->
-                    run.status() == Status.FAIL
+                    (run.status() == Status.FAIL && !launch.gotOver(run, runs))
+                        || launch.abandoned(run)
                         || (run.id().equals(run.applicationId())
                             && run.status() != Status.COMPLETE));
-    Round round = new Round(leader, start(runs), cutShort ? Extent.CUT_SHORT : Extent.WHOLE, false);
+    Round round = new Round(launch, start, cutShort ? Extent.CUT_SHORT : Extent.WHOLE, false);
     runs.forEach(round::add);
     return round;
   }
 
   /** An application that lives for days, and works now and then, has a round for each spell. */
-  private static List<List<RunRecord>> bursts(List<RunRecord> launch) {
+  private static List<List<RunRecord>> bursts(Launch launch, List<RunRecord> runs) {
     List<List<RunRecord>> bursts = new ArrayList<>();
     Instant busyUntil = Instant.MIN;
-    for (RunRecord run : launch) {
+    for (RunRecord run : runs) {
       if (!run.application()) {
         if (start(run).isAfter(busyUntil.plus(PAUSE))) {
           bursts.add(new ArrayList<>());
@@ -120,23 +122,36 @@ public final class Pipeline {
         busyUntil = run.lastSeen();
       }
     }
-    RunRecord leader = leader(launch);
-    if (leader.application() && leader.status().isBad()) {
-      bursts.add(List.of(leader));
+    RunRecord leader = launch.leader();
+    if (leader.application()
+        && leader.status().isBad()
+        && (bursts.isEmpty() || !launch.isStoppedServer())) {
+      if (leader.lastSeen().isAfter(busyUntil.plus(PAUSE))) {
+        bursts.add(new ArrayList<>());
+      }
+      bursts.get(bursts.size() - 1).add(leader);
     }
     return bursts;
   }
 
-  private static Collection<Round> hours(List<RunRecord> launch, StreamProgress progress) {
-    Instant end = end(launch);
-    Instant start = Comparators.max(start(launch), end.minus(LONGEST_STREAM));
-    RunRecord leader = leader(launch);
+  /** Of the application's own run, only the ending belongs to a spell. */
+  private static Instant burstStart(List<RunRecord> burst) {
+    return burst.stream()
+        .map(run -> run.application() ? run.lastSeen() : start(run))
+        .min(Comparator.naturalOrder())
+        .orElseThrow();
+  }
+
+  private static Collection<Round> hours(
+      Launch launch, List<RunRecord> runs, StreamProgress progress) {
+    Instant end = end(runs);
+    Instant start = Comparators.max(start(runs), end.minus(LONGEST_STREAM));
     NavigableMap<Instant, Round> hours = new TreeMap<>();
     for (Instant hour = hourOf(start); !hour.isAfter(end); hour = hour.plus(HOUR)) {
       boolean whole = !hour.isBefore(start) && !hour.plus(HOUR).isAfter(end);
-      hours.put(hour, new Round(leader, hour, whole ? Extent.WHOLE : Extent.PART_OF_HOUR, true));
+      hours.put(hour, new Round(launch, hour, whole ? Extent.WHOLE : Extent.PART_OF_HOUR, true));
     }
-    for (RunRecord run : launch) {
+    for (RunRecord run : runs) {
       Round last = hours.get(hourOf(run.lastSeen()));
       if (last == null) {
         continue;

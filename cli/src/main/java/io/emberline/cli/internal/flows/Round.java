@@ -23,7 +23,7 @@ public final class Round {
 
   private static final int MOST_UPSTREAM = 12;
 
-  private final RunRecord leader;
+  private final Launch launch;
   private final Instant start;
   private final Extent extent;
   private final boolean isHour;
@@ -31,8 +31,8 @@ public final class Round {
   private final Map<Name, Flow> read = new LinkedHashMap<>();
   private final Map<Name, Flow> written = new LinkedHashMap<>();
 
-  Round(RunRecord leader, Instant start, Extent extent, boolean isHour) {
-    this.leader = leader;
+  Round(Launch launch, Instant start, Extent extent, boolean isHour) {
+    this.launch = launch;
     this.start = start;
     this.extent = extent;
     this.isHour = isHour;
@@ -56,7 +56,12 @@ public final class Round {
 
   /** The application's own run or, where the input does not hold it, its first action. */
   public RunRecord leader() {
-    return leader;
+    return launch.leader();
+  }
+
+  /** The start of the application that it is, or is a part of. */
+  public Launch launch() {
+    return launch;
   }
 
   public Instant start() {

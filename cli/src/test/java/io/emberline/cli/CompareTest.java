@@ -84,11 +84,20 @@ class CompareTest {
   }
 
   @Test
-  void doesNotTakeUnmeasuredRowsForNone() throws IOException {
+  void doesNotTakeUnmeasuredRowsForNoneNorPassThem() throws IOException {
     Invocation compare = compare(wrote(10), wrote(), "--max-row-drop=50%");
 
     assertThat(compare.out())
-        .contains("10 -> -", "NOT CHECKED  /out: its rows were not measured in the new log");
+        .contains("10 -> -", "FAILED  /out: its rows were measured in the old log, but not");
+    assertThat(compare.exitCode()).isEqualTo(1);
+  }
+
+  @Test
+  void passesAnOutputThatNeverHadACount() throws IOException {
+    Invocation compare = compare(wrote(), wrote(), "--max-row-drop=50%");
+
+    assertThat(compare.out())
+        .contains("NOT CHECKED  /out: its rows were not measured in either log");
     assertThat(compare.exitCode()).isZero();
   }
 

@@ -32,6 +32,10 @@ final class Change {
     }
     OptionalLong oldRows = before.rows().exact();
     OptionalLong newRows = after.rows().exact();
+    if (oldRows.isPresent() && newRows.isEmpty() && after.exists()) {
+      return Optional.of(
+          location + ": its rows were measured in the old log, but not in the new one");
+    }
     if (oldRows.isEmpty()
         || newRows.isEmpty()
         || !limit.isExceededByDrop(oldRows.getAsLong(), newRows.getAsLong())) {
@@ -52,10 +56,10 @@ final class Change {
   Optional<String> blindSpot() {
     boolean oldKnown = before.rows().exact().isPresent();
     boolean newKnown = after.rows().exact().isPresent();
-    if (!before.exists() || !after.exists() || (oldKnown && newKnown)) {
+    if (!before.exists() || !after.exists() || oldKnown) {
       return Optional.empty();
     }
-    String where = oldKnown ? "the new log" : newKnown ? "the old log" : "either log";
+    String where = newKnown ? "the old log" : "either log";
     return Optional.of(location + ": its rows were not measured in " + where);
   }
 

@@ -47,7 +47,8 @@ public final class CompareCommand implements Callable<Integer> {
       names = "--max-row-drop",
       paramLabel = "PERCENT",
       converter = Percentage.Parser.class,
-      description = "Exit with 1 if an output is missing, or its rows fell by more than this.")
+      description =
+          "Exit with 1 if an output or its count is missing, or its rows fell by more than this.")
   private @Nullable Percentage maxRowDrop;
 
   @Option(

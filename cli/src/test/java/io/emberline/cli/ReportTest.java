@@ -42,12 +42,64 @@ class ReportTest {
   @Test
   void aRunsDetailComesFromAllItsEventsAndItsEndingWins() throws IOException {
     Sample start = action("START", "a", 1).error("early");
-    start.at("/job/facets/sql").put("query", "SELECT 1");
+    start.at("/job/facets/sql").put("query", "SELECT a");
 
     String page = page(log(action("FAIL", "a", 1).error("late"), start));
 
     assertThat(block(page, "details-0").path("0"))
-        .hasToString("{\"error\":\"late\",\"sql\":\"SELECT 1\"}");
+        .hasToString("{\"error\":\"late\",\"sql\":\"SELECT a\"}");
+  }
+
+  @Test
+  void holdsNoLiteralOfAStatementWhereverItIsQuoted() throws IOException {
+    String sql = "INSERT INTO t SELECT concat(name, 'Smith') FROM u WHERE pin = 987654 -- 'Jones'";
+    String error =
+        "[DATATYPE_MISMATCH] Cannot resolve \"(pin = 987654)\".\n== SQL ==\n"
+            + sql
+            + "\n+- Filter (x = Jones)";
+    Sample failed = action("FAIL", "a", 1).error(error).reads("/u").columns("name", "string");
+    failed
+        .ofDataset("/inputFacets/icebergScanReport")
+        .put("filterDescription", "ref(name=\"pin\") == 987654");
+    failed.writes("/t").columns("concat(name, Smith)", "string");
+    failed
+        .ofDataset("/facets/columnLineage/fields")
+        .withObjectProperty("concat(name, Smith)")
+        .withArray("inputFields")
+        .addObject()
+        .put("namespace", "file")
+        .put("name", "/u")
+        .put("field", "name");
+    failed.at("/job").put("name", "nightly.collect.(select_a_from_u_where_n_Smith)");
+    failed.at("/job/facets/sql").put("query", sql);
+    failed.at("/run/facets/emberline_origin").put("description", sql);
+    String trace =
+        "  File \"etl.py\", line 4, in f\n    spark.sql(\"... 'Smith'\")\nAnalysisException: "
+            + error;
+    String log = log(failed, Sample.application("FAIL", 2).error(trace));
+    Path verbatim = folder.resolve("verbatim.html");
+
+    String page = page(log);
+    Invocation.piping(log, "report", "--verbatim", "-o", verbatim);
+
+    assertThat(block(page, "index") + " " + block(page, "details-0"))
+        .contains(
+            "FROM u WHERE pin = ?",
+            "DATATYPE_MISMATCH",
+            "etl.py:4",
+            "`pin` == ?",
+            "\"concat(name, ?)\"")
+        .doesNotContain("Smith", "Jones", "987654");
+    assertThat(block(Files.readString(verbatim), "details-0").toString())
+        .contains(sql, "+- Filter");
+  }
+
+  @Test
+  void saysWhichEndingsWereNotSeen() throws IOException {
+    JsonNode index =
+        block(page(log(Sample.application("COMPLETE", 1).ending(false, "A replay."))), "index");
+
+    assertThat(index.at("/runs/0/columns").toString()).contains("unseen", "A replay.");
   }
 
   @Test

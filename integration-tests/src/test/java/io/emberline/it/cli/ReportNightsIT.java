@@ -93,7 +93,7 @@ class ReportNightsIT {
 
     assertThat(reader.text(".error")).contains("KeyError: 'rye'", "raised at bakery.py:9");
     assertThat(reader.text(".stage")).contains("1 task, 1 failed");
-    reader.click(".error summary", "The whole error");
+    reader.click(".error summary", "More of the error");
     assertThat(reader.text(".error pre")).contains("return PRICES[loaf]");
   }
 
@@ -203,11 +203,36 @@ class ReportNightsIT {
   }
 
   @Test
+  void saysWhyARunWasAbortedAndWhichEndingWasNotSeen() throws Exception {
+    MadeUpRun killed = MadeUpRun.application("killed", "load", NIGHT);
+    killed
+        .ending
+        .put("eventType", "ABORT")
+        .withObject("/run/facets/emberline_ending")
+        .put("seen", true)
+        .put("reason", "The driver got SIGTERM.");
+    MadeUpRun notebook = MadeUpRun.application("notebook", "notes", NIGHT);
+    notebook
+        .ending
+        .withObject("/run/facets/emberline_ending")
+        .put("seen", false)
+        .put("reason", "A notebook has no ending.");
+    List<ObjectNode> events = new ArrayList<>(killed.events());
+    events.addAll(notebook.events());
+
+    reader.open(ReportBrowser.report(events, folder), "");
+    assertThat(reader.text("main")).contains("The driver got SIGTERM.");
+    reader.visit("#run=notebook");
+    assertThat(reader.text("main"))
+        .contains("complete (ending not seen)", "A notebook has no ending.");
+  }
+
+  @Test
   void keepsTextAsTextAndSnapshotIdsExact() throws Exception {
     String hostile = "</script><img src=x onerror=alert(1)><!--&q=%+#";
     MadeUpRun run = MadeUpRun.application("app", hostile, NIGHT).action(hostile);
     run.at(hostile, 1, hostile)
-        .sql(hostile)
+        .sql("`" + hostile + "`")
         .reads("/in", 1)
         .writes(hostile, 1)
         .columns(hostile + " int");

@@ -38,7 +38,10 @@ public final class History {
     return read(logs, period, retention, terminal, event -> {});
   }
 
-  /** The same, and shows each event that has a run to a caller that needs more than runs keep. */
+  /**
+   * The same, and first shows each event that has a run to a caller that needs more than runs keep,
+   * or that takes something out of it.
+   */
   public static List<RunRecord> read(
       List<Path> logs,
       Period period,

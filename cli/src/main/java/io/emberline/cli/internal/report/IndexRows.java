@@ -54,6 +54,10 @@ final class IndexRows {
     run.parentId().filter(runIds::has).ifPresent(parent -> json.put("parent", runIds.of(parent)));
     run.millisSoFar().ifPresent(millis -> json.put("elapsed", millis));
     json.put("end", run.lastSeen().toEpochMilli());
+    if (!run.endingSeen()) {
+      json.put("unseen", true);
+    }
+    run.endingReason().ifPresent(reason -> json.put("reason", reason));
     run.error()
         .ifPresent(
             error -> {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.emberline.cli.internal.check.Assessment;
 import io.emberline.cli.internal.exit.Failure;
 import io.emberline.cli.internal.flows.StreamProgress;
+import io.emberline.cli.internal.input.Event;
 import io.emberline.cli.internal.input.History;
 import io.emberline.cli.internal.input.Period;
 import io.emberline.cli.internal.rules.Rules;
@@ -19,6 +20,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -52,6 +54,12 @@ public final class ReportCommand implements Runnable {
       description = "The rules file of check, so that the page has the same alerts.")
   private @Nullable Path rulesFile;
 
+  @Option(
+      names = "--verbatim",
+      description =
+          "Keep the literals of SQL, and errors in full. Share such a page as you would the log.")
+  private boolean verbatim;
+
   @Mixin private Period period = new Period();
 
   public ReportCommand(Terminal terminal) {
@@ -65,8 +73,14 @@ public final class ReportCommand implements Runnable {
       PageFile file = PageFile.prepare(output, files);
       try (DetailStore details = new DetailStore(file.scratchFolder())) {
         StreamProgress streams = new StreamProgress();
+        Consumer<Event> first = verbatim ? event -> {} : new Discretion();
         List<RunRecord> runs =
-            History.read(files, period, Retention.LINEAGE, terminal, streams.andThen(details::add));
+            History.read(
+                files,
+                period,
+                Retention.LINEAGE,
+                terminal,
+                first.andThen(streams).andThen(details::add));
         rules.idle(runs).forEach(terminal::remark);
         Assessment assessment = Assessment.of(runs, streams, rules);
         PageTemplate template = new PageTemplate();

@@ -17,8 +17,12 @@ import {
 /** Whether it failed or never ended, and no other run tells the same story better. @param {Run} run */
 function isFailure(run) {
   if (run.status === 'UNFINISHED') return parentOf(run)?.status !== 'UNFINISHED';
+  const parent = parentOf(run);
+  if (run.status === 'ABORT' && !run.reason && parent?.status === 'ABORT' && parent.reason) return false;
   const explains = (/** @type {Run} */ child) =>
-    child.status === run.status && (!run.cause || run.cause === child.cause);
+    child.status === run.status &&
+    (!run.cause || run.cause === child.cause) &&
+    (run.status !== 'ABORT' || !run.reason || run.reason === child.reason);
   return hasFailed(run) && !childrenOf(run).some(explains);
 }
 
@@ -40,7 +44,9 @@ export function troubleOn(day) {
 
 /** The same job with the same cause is one entry. Those that last come first, then the newest. @param {Run[]} failed */
 export function gatherFailures(failed) {
-  return [...grouped(failed.toReversed(), (run) => `${run.job} ${run.status} ${run.cause}`).values()]
+  return [
+    ...grouped(failed.toReversed(), (run) => `${run.job} ${run.status} ${run.cause ?? run.reason}`).values(),
+  ]
     .map((same) => ({
       run: same[0],
       repeats: same.length,

@@ -47,6 +47,10 @@ export interface Run {
   /** Such as "pipeline.py:42". */
   origin?: string;
   description?: string;
+  /** Its sender could not see the ending, and inferred the status. */
+  unseen?: true;
+  /** Why it was aborted, or why its ending was not seen. */
+  reason?: string;
   cause?: string;
   /** The line of the user's code that raised the cause. */
   causeAt?: string;

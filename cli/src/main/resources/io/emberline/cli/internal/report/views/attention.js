@@ -30,7 +30,7 @@ function failureEntry({run, repeats, recovery}) {
     : 'The log holds no ending: it was still running, or its driver died.';
   return entry(
     [statusTag(run), runLink(run), span('when', moment(timeOf(run)))],
-    run.cause ? html('code', {class: 'cause'}, run.cause) : unexplained,
+    run.cause ? html('code', {class: 'cause'}, run.cause) : (run.reason ?? unexplained),
     run.causeAt ? ['raised at ', html('code', {}, run.causeAt)] : originOf(run),
     applicationOf(run),
     repeats > 1 && `${number(repeats)} times`,

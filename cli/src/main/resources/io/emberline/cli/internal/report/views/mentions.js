@@ -19,9 +19,10 @@ const STATUSES = {
 };
 
 /** @param {Run} run */
-export const statusInWords = (run) => STATUSES[run.status][1];
+export const statusInWords = (run) => `${STATUSES[run.status][1]}${run.unseen ? ' (ending not seen)' : ''}`;
 /** @param {Run} run */
-export const statusTag = (run) => tag(...STATUSES[run.status]);
+export const statusTag = (run) =>
+  tag(run.unseen && run.status === 'COMPLETE' ? 'plain' : STATUSES[run.status][0], statusInWords(run));
 /** @param {Alert} alert */
 export const alertTag = (alert) => tag('warn', inWords(alert.kind));
 /** @param {Finding} finding */

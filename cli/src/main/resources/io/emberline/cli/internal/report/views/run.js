@@ -115,7 +115,7 @@ function errorCard(run, {error, stackTrace}) {
           culprit && ['last failed action: ', runLink(culprit)],
         ),
       ),
-      whole && disclosure('', 'The whole error', () => preformatted(whole)),
+      whole && disclosure('', 'More of the error', () => preformatted(whole)),
     )
   );
 }
@@ -179,6 +179,7 @@ export async function runView(place) {
     head(run),
     run.status === 'UNFINISHED' &&
       notice('The log holds no ending: the run was still going, or its driver died.'),
+    run.reason && notice(run.reason),
     errorCard(run, detail),
     tiles(run),
     alerts.length > 0 && card('Alerts', longList('entries alerts', alerts, 5, alertEntry)),

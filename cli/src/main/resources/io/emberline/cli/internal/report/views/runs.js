@@ -58,7 +58,7 @@ function searchText(run) {
     const uses = [...(run.inputs ?? []), ...(run.outputs ?? [])];
     text = [
       [run.id, run.name, titleOf(run), applicationOf(run), statusInWords(run), moment(timeOf(run))],
-      [run.origin, run.description, run.cause, run.causeAt],
+      [run.origin, run.description, run.cause, run.causeAt, run.reason],
       uses.map((use) => [namesOf(datasets[use.dataset]), use.path, use.partitions]),
       [...alertsOfRun(run), ...(run.findings ?? [])].map(({kind}) => [kind, inWords(kind)]),
     ]

@@ -65,10 +65,11 @@ final class Sources {
     List<File> candidates = new ArrayList<>();
     String named = environment.getOrDefault("OPENLINEAGE_CONFIG", "").strip();
     if (!named.isEmpty()) {
-      candidates.add(new File(named));
-      if (!new File(named).exists()) {
-        LOG.warn("OPENLINEAGE_CONFIG names {}, which does not exist", named);
-      }
+      LocalPath.of(named)
+          .filter(File::exists)
+          .ifPresentOrElse(
+              candidates::add,
+              () -> LOG.warn("OPENLINEAGE_CONFIG names {}, which does not exist on this machine", named));
     }
     candidates.add(new File(System.getProperty("user.dir"), "openlineage.yml"));
     candidates.add(new File(System.getProperty("user.home"), ".openlineage/openlineage.yml"));

@@ -1,5 +1,6 @@
 package io.emberline.transports.internal;
 
+import io.emberline.settings.internal.LocalPath;
 import io.emberline.settings.internal.Keys;
 import io.emberline.settings.internal.Settings;
 import io.emberline.transports.internal.event.Envelope;
@@ -34,7 +35,7 @@ final class JobCustody implements Custody {
     toConsole = new Route(sink.destination(), () -> sink);
     // YARN and Kubernetes set these, and remove a container's temporary folder with it.
     spoolEndsWithTheJob =
-        settings.get(Keys.SPOOL_DIR).isEmpty()
+        settings.get(Keys.SPOOL_DIR).flatMap(LocalPath::of).isEmpty()
             && (environment.containsKey("CONTAINER_ID")
                 || environment.containsKey("KUBERNETES_SERVICE_HOST"));
   }

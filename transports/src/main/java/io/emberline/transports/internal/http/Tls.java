@@ -1,5 +1,7 @@
 package io.emberline.transports.internal.http;
 
+import io.emberline.settings.internal.LocalPath;
+import java.io.File;
 import io.emberline.settings.internal.Settings;
 import io.emberline.settings.internal.TransportKeys.Http;
 import io.emberline.transports.internal.log.BadSetting;
@@ -32,7 +34,10 @@ final class Tls {
   }
 
   private static SSLContext withKeyStore(Settings transport) {
-    String path = BadSetting.require(transport, Http.KEY_STORE_PATH, "the path of a key store");
+    String expected = "the path of a local key store";
+    File path =
+        LocalPath.of(BadSetting.require(transport, Http.KEY_STORE_PATH, expected))
+            .orElseThrow(() -> new BadSetting(transport, Http.KEY_STORE_PATH.name(), expected));
     String storePassword = transport.get(Http.STORE_PASSWORD).orElse("");
     try (InputStream in = new FileInputStream(path)) {
       KeyStore store =

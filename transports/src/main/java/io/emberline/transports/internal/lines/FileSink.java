@@ -1,5 +1,6 @@
 package io.emberline.transports.internal.lines;
 
+import io.emberline.settings.internal.LocalPath;
 import io.emberline.settings.internal.Settings;
 import io.emberline.settings.internal.TransportKeys;
 import io.emberline.transports.internal.event.Envelope;
@@ -23,12 +24,7 @@ public final class FileSink implements EventSink {
   public FileSink(Settings transport, EventSink fallback, DeliveryLog log) {
     String expected = "the path of a local file";
     String location = BadSetting.require(transport, TransportKeys.LocalFile.LOCATION, expected);
-    if (location.regionMatches(true, 0, "file:", 0, 5)) {
-      location = location.substring(5);
-    } else if (location.contains("://")) {
-      throw new BadSetting(transport, "location", expected);
-    }
-    this.file = new File(location).getAbsoluteFile();
+    this.file = LocalPath.of(location).orElseThrow(() -> new BadSetting(transport, "location", expected));
     this.fallback = fallback;
     this.log = log;
   }

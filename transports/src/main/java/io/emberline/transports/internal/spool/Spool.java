@@ -1,5 +1,7 @@
 package io.emberline.transports.internal.spool;
 
+import io.emberline.settings.internal.LocalPath;
+import java.util.Optional;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
@@ -52,25 +54,16 @@ public final class Spool {
 
   /** Returns the directory that the settings name, or the user's own temporary one. */
   public static File directory(Settings settings) {
-    return settings
-        .get(Keys.SPOOL_DIR)
-        .map(dir -> dir.replaceFirst("(?i)^file:", ""))
-        .filter(dir -> isLocal(dir, settings))
-        .map(dir -> dir.startsWith("~/") ? System.getProperty("user.home") + dir.substring(1) : dir)
-        .map(File::new)
-        .orElseGet(Spool::defaultDirectory);
-  }
-
-  private static boolean isLocal(String dir, Settings settings) {
-    boolean isLocal = !dir.matches("\\w+://.*");
-    if (!isLocal) {
+    Optional<String> given = settings.get(Keys.SPOOL_DIR);
+    Optional<File> local = given.flatMap(LocalPath::of);
+    if (given.isPresent() && local.isEmpty()) {
       new DeliveryLog(settings)
           .warn(
               settings.complaint(Keys.SPOOL_DIR.name(), "a local folder")
                   + "; using "
                   + defaultDirectory());
     }
-    return isLocal;
+    return local.orElseGet(Spool::defaultDirectory);
   }
 
   private static File defaultDirectory() {

@@ -121,4 +121,33 @@ class CheckRulesTest {
 
     assertThat(lastNightGives(0).check("--rules", rules).exitCode()).isZero();
   }
+
+  @Test
+  void mergesAnchorsUnderARulesOwnKeys() throws IOException {
+    Path rules =
+        rules(
+            "datasets:",
+            "- &gold {match: customers, minRows: 1000, maxRows: 2000}",
+            "- &tiny {match: regions, minRows: 7}",
+            "- {<<: *gold, match: others}\n".repeat(100),
+            "- {<<: [*gold, *tiny], match: orders, max_rows: 9000}");
+
+    assertThat(lastNightGives(10).check("--rules", rules).out()).contains("at least 1,000.");
+    assertThat(lastNightGives(10_000).check("--rules", rules).out()).contains("at most 9,000.");
+  }
+
+  @Test
+  void refusesAliasesThatNestWithoutBound() throws IOException {
+    StringBuilder laughs = new StringBuilder("datasets:\n- &a0 {match: orders}\n");
+    for (int level = 1; level < 40; level++) {
+      laughs.append("- &a" + level + " {<<: [*a" + (level - 1) + ", *a" + (level - 1) + "]}\n");
+    }
+
+    Invocation nested = lastNightGives(1).check("--rules", rules(laughs.toString()));
+    Invocation circular = lastNightGives(1).check("--rules", rules("datasets: [&a {<<: *a}]"));
+
+    assertThat(nested.err()).contains("rules.yml, line ", "aliases repeat more than");
+    assertThat(circular.err()).contains("line 1: an anchor contains itself");
+    assertThat(nested.exitCode()).isEqualTo(circular.exitCode()).isEqualTo(2);
+  }
 }

@@ -52,7 +52,7 @@ final class Tree {
     }
   }
 
-  /** Refuses a YAML anchor that contains itself. */
+  /** Bounds the recursion of those who read the value. */
   private static void requireShallow(@Nullable Object value, int depth) {
     if (depth > MAX_DEPTH) {
       throw new IllegalArgumentException("nested too deeply");

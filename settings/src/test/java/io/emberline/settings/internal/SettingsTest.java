@@ -316,4 +316,23 @@ class SettingsTest {
     assertThat(load("namespace: café".getBytes(ISO_8859_1)).names()).isEmpty();
     assertThat(warnings.all()).singleElement().asString().contains("save it as UTF-8");
   }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"[*a%1$d, *a%1$d, *a%1$d]", "{x: *a%1$d, y: *a%1$d, z: *a%1$d}"})
+  void refusesAliasesThatNestWithoutBound(String level) throws IOException {
+    StringBuilder laughs = new StringBuilder("a0: &a0 {ha: ha}\n");
+    for (int i = 1; i <= 16; i++) {
+      laughs.append("a" + i + ": &a" + i + " " + String.format(level, i - 1) + "\n");
+    }
+
+    assertThat(load(laughs.toString(), "namespace=conf").names()).containsExactly("namespace");
+    assertThat(warnings.all()).singleElement().asString().contains("line ", "aliases repeat");
+  }
+
+  @Test
+  void readsAnyNumberOfPlainAliases() throws IOException {
+    String tags = "job:\n  tags:\n  - &tag {key: team, value: orders}\n" + "  - *tag\n".repeat(99);
+
+    assertThat(load(tags).list("job.tags")).hasSize(100).containsOnly("team:orders");
+  }
 }

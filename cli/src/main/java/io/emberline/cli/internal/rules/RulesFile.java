@@ -1,5 +1,6 @@
 package io.emberline.cli.internal.rules;
 
+import io.emberline.settings.internal.YamlAliases;
 import io.emberline.cli.internal.exit.Failure;
 import io.emberline.cli.internal.flows.NamePattern;
 import io.emberline.cli.internal.rules.DatasetRule.Sensitivity;
@@ -22,7 +23,6 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
-import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.Yaml;
 import org.yaml.snakeyaml.error.MarkedYAMLException;
 import org.yaml.snakeyaml.error.YAMLException;
@@ -78,7 +78,13 @@ public final class RulesFile {
 
   private static @Nullable Node parse(Path file) {
     try (InputStream in = Files.newInputStream(file)) {
-      return new Yaml(new LoaderOptions()).compose(new UnicodeReader(in));
+      Node root = new Yaml(YamlAliases.uncounted()).compose(new UnicodeReader(in));
+      if (root != null) {
+        YamlAliases.check(root);
+      }
+      return root;
+    } catch (YamlAliases.Excess e) {
+      throw new Failure(file + ", " + e.getMessage());
     } catch (MarkedYAMLException e) {
       boolean isStar = (e.getContext() + " " + e.getProblem()).contains("alias");
       throw new Failure(
@@ -86,7 +92,7 @@ public final class RulesFile {
               + ", line "
               + (e.getProblemMark().getLine() + 1)
               + ": "
-              + (isStar ? "put a pattern that begins with * in quotes" : e.getProblem()));
+              + (isStar ? "put a pattern that begins with * in quotes, or an anchor before its alias" : e.getProblem()));
     } catch (IOException e) {
       throw new Failure("cannot read " + file, e);
     } catch (YAMLException e) {

@@ -1,5 +1,6 @@
 package io.emberline.cli.internal.rules;
 
+import java.util.ArrayList;
 import com.google.common.collect.Lists;
 import io.emberline.cli.internal.exit.Failure;
 import java.nio.file.Path;
@@ -77,13 +78,20 @@ final class YamlValue {
     if (!(node instanceof MappingNode)) {
       throw isNot(form);
     }
+    List<YamlValue> merged = new ArrayList<>();
     for (NodeTuple entry : ((MappingNode) node).getValue()) {
+      if (Tag.MERGE.equals(entry.getKeyNode().getTag())) {
+        merged.addAll(new YamlValue(file, "<<", entry.getValueNode()).items());
+        continue;
+      }
       YamlValue written = new YamlValue(file, "a key", entry.getKeyNode());
       String name = readKey.apply(written);
       if (entries.put(name, new YamlValue(file, name, entry.getValueNode())) != null) {
         throw written.mistake(name + " is given twice");
       }
     }
+    // As YAML has it: the mapping's own keys win, and then those of the earlier merge.
+    merged.forEach(other -> other.entries(form, readKey).forEach(entries::putIfAbsent));
     return entries;
   }
 

@@ -14,6 +14,10 @@
   <dependencies>
     <dependency>
       <groupId>io.emberline</groupId>
+      <artifactId>emberline-facets</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.emberline</groupId>
       <artifactId>emberline-runs</artifactId>
     </dependency>
     <dependency>

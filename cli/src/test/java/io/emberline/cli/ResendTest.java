@@ -140,4 +140,33 @@ class ResendTest {
     assertThat(bad.err()).contains("topicName is missing");
     assertThat(List.of(none.exitCode(), bad.exitCode())).containsOnly(2);
   }
+
+  @Test
+  void listsTheOtherAddressesOfASpoolAndRedirectsTheOneThatIsPicked() {
+    status = 401;
+    for (String tenant : List.of("a", "b")) {
+      Map<String, String> conf =
+          Map.of(
+              "spark.openlineage.transport.type",
+              "http",
+              "spark.openlineage.transport.url",
+              url + "/api/v1/lineage/" + tenant + "/lineage",
+              "spark.emberline.spool.dir",
+              folder.toString());
+      try (Delivery delivery = Delivery.open(Settings.load(conf, Map.of()))) {
+        String event = tenant.equals("a") ? START : COMPLETE;
+        delivery.send(Envelope.of(new UUID(1, 1), "OTHER", "n", "j", event.getBytes(UTF_8)));
+      }
+    }
+    status = 201;
+
+    Invocation listing = Invocation.of("resend", folder, "--url", url);
+    String id = listing.out().replaceFirst("(?s).*/b/lineage.*?--redirect (\\w+).*", "$1");
+    Invocation picked = Invocation.of("resend", folder, "--url", url, "--redirect", id);
+
+    assertThat(listing.out()).startsWith("Sent 0 events").contains("/a/lineage", "/b/lineage");
+    assertThat(listing.exitCode()).isEqualTo(1);
+    assertThat(received).containsExactly(COMPLETE);
+    assertThat(picked.out()).contains("Left in the spool: 1 event").doesNotContain("/b/lineage");
+  }
 }

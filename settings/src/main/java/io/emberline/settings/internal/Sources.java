@@ -69,7 +69,9 @@ final class Sources {
           .filter(File::exists)
           .ifPresentOrElse(
               candidates::add,
-              () -> LOG.warn("OPENLINEAGE_CONFIG names {}, which does not exist on this machine", named));
+              () ->
+                  LOG.warn(
+                      "OPENLINEAGE_CONFIG names {}, which does not exist on this machine", named));
     }
     candidates.add(new File(System.getProperty("user.dir"), "openlineage.yml"));
     candidates.add(new File(System.getProperty("user.home"), ".openlineage/openlineage.yml"));

@@ -30,7 +30,8 @@ public final class Delivery implements AutoCloseable {
   Delivery(Settings settings, Map<String, String> environment) {
     this.settings = settings;
     log = new DeliveryLog(settings);
-    Route route = Router.route(settings, new JobCustody(settings, environment, log), log, true);
+    Route route =
+        Router.route(settings, new JobCustody(settings, environment, log), log, remote -> {});
     destination = route.destination();
     queues = route.open();
   }

@@ -1,12 +1,14 @@
 package io.emberline.transports.internal;
 
-import io.emberline.settings.internal.LocalPath;
 import io.emberline.settings.internal.Keys;
+import io.emberline.settings.internal.LocalPath;
 import io.emberline.settings.internal.Settings;
 import io.emberline.transports.internal.event.Envelope;
 import io.emberline.transports.internal.event.EventSink;
 import io.emberline.transports.internal.lines.ConsoleSink;
+import io.emberline.transports.internal.log.BadSetting;
 import io.emberline.transports.internal.log.DeliveryLog;
+import io.emberline.transports.internal.model.WithholdingSink;
 import io.emberline.transports.internal.queue.DestinationWorker;
 import io.emberline.transports.internal.routes.Custody;
 import io.emberline.transports.internal.routes.Remote;
@@ -16,6 +18,8 @@ import io.emberline.transports.internal.send.Sender;
 import io.emberline.transports.internal.send.SendingSink;
 import io.emberline.transports.internal.spool.Spool;
 import io.emberline.transports.internal.spool.SpoolBacklog;
+import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 
@@ -59,13 +63,16 @@ final class JobCustody implements Custody {
     SpoolBacklog backlog =
         new SpoolBacklog(
             new Spool(Spool.directory(settings)),
-            destination.name,
+            destination.address,
             destination.identity,
             settings.get(Keys.SPOOL_MAX_SIZE),
             log);
     if (spoolEndsWithTheJob) {
-      backlog.printLeftovers(ConsoleSink::printAsJson);
+      Duration patience = settings.get(Keys.SHUTDOWN_TIMEOUT).multipliedBy(3);
+      backlog.printLeftovers(
+          ConsoleSink::printAsJson, Collections.max(List.of(patience, Duration.ofSeconds(1))));
     }
+    settings.get(Keys.APPLICATION_RUN_ID).ifPresent(backlog::continueRun);
     return SendingSink.start(
         destination.name, () -> senderOrConsole(destination, backlog), backlog, settings, log);
   }
@@ -75,7 +82,7 @@ final class JobCustody implements Custody {
       return destination.opener.get();
     } catch (Throwable e) {
       log.warnOfFallback(destination.name, e);
-      backlog.stopAdopting();
+      backlog.bypass();
       SendResult closed = SendResult.of(SendResult.Kind.DENIED, "the console is closed");
       return events -> List.of(console.print(events.get(0)) ? SendResult.ACCEPTED : closed);
     }
@@ -88,6 +95,15 @@ final class JobCustody implements Custody {
   }
 
   @Override
+  public Route withholding(Throwable problem) {
+    String why = BadSetting.explain(problem);
+    log.warn(why + "; lineage events that were to pass a transformer are withheld");
+    return new Route(
+        "nowhere (a transformer cannot be used)",
+        () -> new WithholdingSink("their transformer cannot be used: " + why, log));
+  }
+
+  @Override
   public Route console() {
     return toConsole;
   }
@@ -95,10 +111,5 @@ final class JobCustody implements Custody {
   @Override
   public void unwritten(List<Envelope> events) {
     console.asJson().write(events);
-  }
-
-  @Override
-  public void untransformed(Envelope event) {
-    log.counters().countDropped(1);
   }
 }

@@ -6,9 +6,12 @@ import io.emberline.transports.internal.event.Deadline;
 import io.emberline.transports.internal.event.Envelope;
 import io.emberline.transports.internal.event.EventSink;
 import io.emberline.transports.internal.log.DeliveryLog;
+import io.emberline.transports.internal.routes.Remote;
 import io.emberline.transports.internal.routes.Route;
 import io.emberline.transports.internal.routes.Router;
+import io.emberline.transports.internal.spool.OrphanedRuns;
 import io.emberline.transports.internal.spool.Spool;
+import io.emberline.transports.internal.spool.SpoolAddress;
 import io.emberline.transports.internal.spool.SpoolFolder;
 import io.emberline.transports.internal.spool.SpooledEvent;
 import java.io.IOException;
@@ -16,18 +19,17 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -60,12 +62,13 @@ public final class Resend implements AutoCloseable {
   private final Settings settings;
   private final DeliveryLog log;
   private final ResendCustody custody;
-  private final Route forLogs;
-  private final Route forSpools;
+  private final Route whole;
+  private final SpoolSorter sorter;
   private Route route;
   private @Nullable EventSink sink;
   private long chunkBytes;
   private int busyFolders;
+  private int endedRuns;
   private boolean isDown;
 
   /** Checks the settings. A destination is opened when it gets its first event. */
@@ -73,10 +76,14 @@ public final class Resend implements AutoCloseable {
     this.settings = settings;
     log = new DeliveryLog(settings);
     custody = new ResendCustody(settings, log);
-    forLogs = Router.route(settings, custody, log, true);
-    // Spooled events have been through their transformers.
-    forSpools = Router.route(settings, custody, log, false);
-    route = forSpools;
+    List<Remote> remotes = new ArrayList<>();
+    whole = Router.route(settings, custody, log, remotes::add);
+    Map<Remote, Route> direct = new LinkedHashMap<>();
+    for (Remote remote : remotes) {
+      direct.put(remote, new Route(remote.name, () -> custody.acknowledged(remote)));
+    }
+    sorter = new SpoolSorter(direct, whole);
+    route = whole;
   }
 
   /** Returns the spool folder that an application with these settings uses. */
@@ -91,7 +98,7 @@ public final class Resend implements AutoCloseable {
 
   /** Names the destinations, without credentials. */
   public String destination() {
-    return route.destination();
+    return whole.destination();
   }
 
   /** Counts the events so far, which is all of them once the session is closed. */
@@ -104,18 +111,33 @@ public final class Resend implements AutoCloseable {
     return busyFolders;
   }
 
+  /** Counts the runs that dead drivers had left open, and that now have an ABORT. */
+  public int endedRuns() {
+    return endedRuns;
+  }
+
+  /** Counts the events that stay in a spool because they are meant for another address. */
+  public Map<SpoolAddress, Long> leftForOthers() {
+    return Collections.unmodifiableMap(sorter.leftForOthers);
+  }
+
   /** Sends an event after the earlier ones of its run. It may wait for the destination. */
   public void send(Envelope event) {
-    take(forLogs);
+    take(whole);
     add(event, fate -> {});
   }
 
-  /** Sends what ended applications left in a spool, whichever destination they had. */
-  public void sendSpool(Path directory, boolean includeSetAside) throws IOException {
+  /**
+   * Sends what ended applications left in a spool for this session's destinations.
+   *
+   * @param redirected the ids of other addresses, whose events are to go as a log's would
+   */
+  public void sendSpool(Path directory, boolean includeSetAside, Set<String> redirected)
+      throws IOException {
     if (!Files.isDirectory(directory)) {
       throw new NoSuchFileException(directory.toString());
     }
-    take(forSpools);
+    flush();
     Spool spool = new Spool(directory.toFile());
     if (spool.holdsOthersFolders()) {
       log.warn(directory + " holds events of another user, who must resend them");
@@ -125,11 +147,18 @@ public final class Resend implements AutoCloseable {
     try {
       folders.addAll(spool.adopt(any -> true, () -> busyFolders++));
       for (SpoolFolder folder : folders) {
-        for (SpooledEvent spooled : folder.events()) {
-          if (folder.isSetAside() && !includeSetAside) {
-            note(Fate.REFUSED_EARLIER);
-          } else {
-            add(spooled, folder, spool);
+        endedRuns += OrphanedRuns.end(spool, folder, run -> false, log);
+      }
+      for (Map.Entry<Route, List<SpoolFolder>> sorted :
+          sorter.sort(folders, includeSetAside, redirected).entrySet()) {
+        take(sorted.getKey());
+        for (SpoolFolder folder : sorted.getValue()) {
+          for (SpooledEvent spooled : folder.events()) {
+            if (folder.isSetAside() && !includeSetAside) {
+              note(Fate.REFUSED_EARLIER);
+            } else {
+              add(spooled, folder, spool);
+            }
           }
         }
       }
@@ -147,9 +176,11 @@ public final class Resend implements AutoCloseable {
     if (!wanted.equals(route)) {
       close();
       route = wanted;
+      isDown = false;
+      heldRuns.clear();
     }
     if (sink == null) {
-      sink = route.open();
+      sink = custody.open(route);
     }
     return sink;
   }
@@ -208,19 +239,15 @@ public final class Resend implements AutoCloseable {
       before = progress();
     } while (awaitProgress(open, before) && progress() > before);
     custody.collectUndelivered();
-    // A transformer's copies cannot be traced back, so those count against any event of the chunk.
-    Deque<Fate> ofCopies = new ArrayDeque<>();
-    custody.undelivered.stream()
-        .filter(e -> !chunk.containsKey(e))
-        .forEach(e -> ofCopies.add(Fate.UNDELIVERED));
-    custody.refused.stream()
-        .filter(e -> !chunk.containsKey(e))
-        .forEach(e -> ofCopies.add(Fate.REFUSED));
-    custody.undelivered.forEach(event -> heldRuns.add(event.runId()));
+    Set<Object> undelivered = origins(custody.undelivered);
+    Set<Object> refused = origins(custody.refused);
     long undeliveredBefore = count(Fate.UNDELIVERED);
     chunk.forEach(
         (event, afterwards) -> {
-          Fate fate = fate(event, ofCopies);
+          Fate fate = fate(event.origin(), undelivered, refused);
+          if (fate == Fate.UNDELIVERED) {
+            heldRuns.add(event.runId());
+          }
           afterwards.accept(fate);
           note(fate);
         });
@@ -240,13 +267,15 @@ public final class Resend implements AutoCloseable {
     return log.counters().sent() + log.counters().dropped();
   }
 
-  private Fate fate(Envelope event, Deque<Fate> ofCopies) {
-    if (custody.undelivered.contains(event)) {
+  private static Set<Object> origins(Set<Envelope> events) {
+    return events.stream().map(Envelope::origin).collect(Collectors.toSet());
+  }
+
+  private static Fate fate(Object origin, Set<Object> undelivered, Set<Object> refused) {
+    if (undelivered.contains(origin)) {
       return Fate.UNDELIVERED;
     }
-    return custody.refused.contains(event)
-        ? Fate.REFUSED
-        : Objects.requireNonNullElse(ofCopies.poll(), Fate.SENT);
+    return refused.contains(origin) ? Fate.REFUSED : Fate.SENT;
   }
 
   private void note(Fate fate) {

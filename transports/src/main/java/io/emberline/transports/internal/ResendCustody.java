@@ -71,6 +71,11 @@ final class ResendCustody implements Custody {
   }
 
   @Override
+  public Route withholding(Throwable problem) {
+    throw complaint(problem);
+  }
+
+  @Override
   public Route insteadOf(Throwable problem) {
     throw complaint(problem);
   }

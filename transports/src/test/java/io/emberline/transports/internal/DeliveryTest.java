@@ -75,6 +75,7 @@ class DeliveryTest {
         "url=http://127.0.0.1:1 | transport.type is missing",
         "type=file | transport.location is missing",
         "type=file location=s3://bucket/events | a local file",
+        "type=file location=hdfs:/lineage/e.jsonl | a local file",
         "type=file location=/ | Cannot write lineage events",
         "type=http url=ftp://user:hunter2@127.0.0.1 | 'ftp://user:***@127.0.0.1', expected an http://",
         "type=http url=http://127.0.0.1:1 auth.type=apikey | transport.auth.type is 'apikey', expected api_key",
@@ -83,8 +84,7 @@ class DeliveryTest {
         "type=kafka topicName=t | properties.bootstrap.servers is missing",
         "type=kafka topicName=t properties.bootstrap.servers=127.0.0.1:1 properties.acks=many | acks",
         "type=composite | transport.transports is missing",
-        "type=composite transports.a.type=console transports.b.type=x | transports.b.type is 'x'",
-        "type=transform transformerClass=No transport.type=console | No is not on the class path"
+        "type=composite transports.a.type=console transports.b.type=x | transports.b.type is 'x'"
       })
   void badSettingsGetOneWarningAndTheConsole(String transport, String warning) {
     Counters counters = deliver(spooling(dir, List.of(transport.split(" "))), runs(2));

@@ -146,7 +146,7 @@ class PlugInTest {
 
     assertThat(console.lines()).singleElement().asString().contains("COMPLETE");
     assertThat(counters.dropped()).isOne();
-    assertThat(logs.all()).contains("cannot handle it");
+    assertThat(logs.all()).contains("AssertionError", "Withheld 1 lineage event(s)");
   }
 
   @Test

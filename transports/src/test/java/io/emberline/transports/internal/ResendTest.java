@@ -13,11 +13,15 @@ import static org.awaitility.Awaitility.await;
 
 import io.emberline.settings.internal.Settings;
 import io.emberline.transports.internal.Resend.Fate;
+import io.emberline.transports.internal.spool.SpoolAddress;
+import io.emberline.transports.testing.Anonymiser;
 import io.emberline.transports.testing.Collector;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -28,9 +32,10 @@ class ResendTest {
 
   ResendTest() throws IOException {}
 
-  private Resend resend(boolean includeSetAside, Settings settings) throws IOException {
+  private Resend resend(boolean includeSetAside, Settings settings, String... redirected)
+      throws IOException {
     try (Resend session = new Resend(settings)) {
-      session.sendSpool(spool, includeSetAside);
+      session.sendSpool(spool, includeSetAside, Set.of(redirected));
       return session;
     }
   }
@@ -39,14 +44,32 @@ class ResendTest {
     return spooling(spool, server.transport());
   }
 
-  @Test
-  void readsVersionOneOfTheFormat() throws Exception {
+  private String idOfTheOnlyAddress() throws IOException {
+    Set<SpoolAddress> others = resend(false, settings()).leftForOthers().keySet();
+    assertThat(others).hasSize(1);
+    return others.iterator().next().id();
+  }
+
+  private List<String> transformedTo(String url) {
+    return List.of(
+        "type=transform",
+        "transformerClass=" + Anonymiser.class.getName(),
+        "transport.type=http",
+        "transport.url=" + url);
+  }
+
+  private void copyVersionOne() throws Exception {
     Path sample = Path.of(getClass().getResource("/spool-v1").toURI());
     for (Path record : records(sample)) {
       Path copy = spool.resolve(sample.relativize(record));
       Files.createDirectories(copy.getParent());
       Files.copy(record, copy);
     }
+  }
+
+  @Test
+  void readsVersionOneOfTheFormat() throws Exception {
+    copyVersionOne();
     Path future = Files.createDirectory(spool.resolve("v2-0123456789abcdef-1"));
 
     assertThat(resend(false, toServer()).count(Fate.SENT)).isEqualTo(2);
@@ -63,7 +86,10 @@ class ResendTest {
     deliver(spooling(spool, server.transport("auth.apiKey=expired")), runs(2));
     assertThat(resend(false, toServer()).count(Fate.UNDELIVERED)).isEqualTo(4);
     assertThat(
-            resend(false, settings("transport.type=file", "transport.location=" + spool))
+            resend(
+                    false,
+                    settings("transport.type=file", "transport.location=" + spool),
+                    idOfTheOnlyAddress())
                 .count(Fate.UNDELIVERED))
         .isEqualTo(4);
 
@@ -139,5 +165,70 @@ class ResendTest {
 
     assertThat(server.accepted).containsExactlyInAnyOrderElementsOf(texts(runs(300)));
     assertThat(session.count(Fate.UNDELIVERED)).isEqualTo(2);
+  }
+
+  @Test
+  void eachMemberOfACompositeGetsOnlyItsOwnEventsAndTransformedOnce() throws IOException {
+    try (Collector outside = new Collector()) {
+      List<String> both = new ArrayList<>(List.of("type=composite"));
+      server.transport().forEach(line -> both.add("transports.a." + line));
+      transformedTo(outside.url()).forEach(line -> both.add("transports.b." + line));
+      server.script = request -> 401;
+      outside.script = request -> 401;
+      deliver(spooling(spool, both), runs(1));
+      server.script = request -> 200;
+      outside.script = request -> 200;
+
+      assertThat(resend(false, spooling(spool, both)).count(Fate.SENT)).isEqualTo(4);
+
+      assertThat(server.accepted).isEqualTo(texts(runs(1)));
+      assertThat(outside.accepted).hasSize(2).allMatch(event -> event.contains("hidden-4"));
+    }
+  }
+
+  @Test
+  void anotherAddressKeepsItsEventsEvenAsTheOnlyOneUntilItIsRedirected() throws IOException {
+    server.script = request -> 401;
+    deliver(spooling(spool, server.transport("urlParams.tenant=hunter2")), runs(2));
+    server.script = request -> 200;
+
+    Resend first = resend(true, toServer());
+
+    assertThat(first.leftForOthers().values()).containsExactly(4L);
+    assertThat(first.leftForOthers().keySet())
+        .allMatch(address -> address.label.equals(server.url() + "/api/v1/lineage"));
+    assertThat(server.accepted).isEmpty();
+    resend(false, toServer(), idOfTheOnlyAddress());
+    assertThat(server.accepted).isEqualTo(texts(runs(2)));
+  }
+
+  @Test
+  void anOldFolderBesideOthersStaysAlsoOnceTheyAreGone() throws Exception {
+    copyVersionOne();
+    server.script = request -> 401;
+    deliver(toServer(), runs(1));
+    server.script = request -> 200;
+
+    resend(false, toServer());
+    resend(false, toServer());
+
+    assertThat(server.accepted).isEqualTo(texts(runs(1)));
+    assertThat(resend(false, toServer(), "01234567").count(Fate.SENT)).isEqualTo(2);
+  }
+
+  @Test
+  void redirectedEventsAreTransformedAndOnlyTheDeliveredLeave() throws IOException {
+    server.script = request -> 401;
+    deliver(
+        spooling(spool, server.transport("endpoint=/inside")),
+        List.of(event(0, "FAIL", "a"), event(1, "FAIL", "bb"), event(2, "FAIL", "poison")));
+    server.script = request -> request.body.contains("hidden-2") ? 403 : 200;
+
+    resend(false, spooling(spool, transformedTo(server.url())), idOfTheOnlyAddress());
+
+    assertThat(server.accepted).singleElement().asString().contains("hidden-1");
+    assertThat(records(spool)).hasSize(2);
+    assertThat(records(spool).get(0)).content().contains("\"bb\"");
+    assertThat(records(spool).get(1).getParent().toString()).endsWith("-refused");
   }
 }

@@ -15,7 +15,6 @@ import io.emberline.transports.internal.event.Envelope;
 import io.emberline.transports.testing.Collector;
 import io.emberline.transports.testing.Logs;
 import io.emberline.transports.testing.Samples;
-import java.io.File;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
@@ -96,7 +95,7 @@ class SpoolTest {
 
   @Test
   void warnsOfAFolderThatIsNotLocal() {
-    Path folder = Resend.spoolFolder(Samples.settings("emberline.spool.dir=s3a://bucket/spool"));
+    Path folder = Resend.spoolFolder(Samples.settings("emberline.spool.dir=s3a:/bucket/spool"));
 
     assertThat(folder).isEqualTo(Resend.spoolFolder(Samples.settings()));
     assertThat(logs.warnings()).singleElement().asString().contains("spool.dir", "a local folder");
@@ -121,10 +120,7 @@ class SpoolTest {
     try (Delivery delivery = Delivery.open(withKey("hunter2"))) {
       delivery.send(event(0, "START"));
       await().until(() -> delivery.counters().sent() == 1);
-      for (File file : dir.resolve("spool").toFile().listFiles()) {
-        Files.delete(file.toPath());
-      }
-      Files.delete(dir.resolve("spool"));
+      Files.move(dir.resolve("spool"), dir.resolve("bin"));
       delivery.send(event(0, "COMPLETE"));
       await().until(() -> delivery.counters().sent() == 2);
       assertThat(delivery.counters().spooled()).isEqualTo(2);

@@ -190,4 +190,23 @@ class StalledDeliveryTest {
     assertThat(console.lines()).isEqualTo(texts(runs(2)));
     assertThat(logs.all()).contains("4 of them are printed", "spark.emberline.spool.dir");
   }
+
+  @Test
+  void inAContainerWhatWaitsLongOrIsRefusedIsPrintedOnceAndBeforeTheExit() {
+    server.script = request -> request.body.contains("bad") ? 400 : 503;
+    String temporary = System.setProperty("java.io.tmpdir", spool.toString());
+    Settings settings =
+        spooling(
+            spool, server.transport(), "emberline.spool.dir=", "emberline.shutdown.timeout=1s");
+    List<Envelope> events = List.of(event(1, "FAIL", "bad"), event(0, "START"));
+    try (Delivery delivery = new Delivery(settings, Map.of("CONTAINER_ID", "container_1"))) {
+      events.forEach(delivery::send);
+      await().atMost(LONG).until(() -> console.lines().size() == 2);
+    } finally {
+      System.setProperty("java.io.tmpdir", temporary);
+    }
+
+    assertThat(console.lines()).containsExactlyInAnyOrderElementsOf(texts(events));
+    assertThat(logs.all()).contains("still wait for " + server.url());
+  }
 }

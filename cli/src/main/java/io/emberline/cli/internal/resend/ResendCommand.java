@@ -18,7 +18,9 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
@@ -50,6 +52,15 @@ public final class ResendCommand implements Callable<Integer> {
   @Option(names = "--refused", description = "Also send the events that a spool has set aside.")
   private boolean refused;
 
+  @Option(
+      names = "--redirect",
+      paramLabel = "ID",
+      split = ",",
+      description =
+          "Also send a spool's events that were meant for this other address. Without it, they"
+              + " stay, and their addresses are listed with their ids.")
+  private Set<String> redirected = new LinkedHashSet<>();
+
   @Mixin private Destination destination = new Destination();
 
   @Mixin private Period period = new Period();
@@ -68,7 +79,10 @@ public final class ResendCommand implements Callable<Integer> {
       spools.add(Resend.spoolFolder(settings));
     }
     if (!spools.isEmpty() && period.isLimited()) {
-      throw new Failure("--since and --last choose from logs; a spool is always sent whole");
+      throw new Failure("--since and --last choose from logs, not from a spool");
+    }
+    if (spools.isEmpty() && !redirected.isEmpty()) {
+      throw new Failure("--redirect chooses from a spool; give its folder, or --spool");
     }
     try {
       return send(logs, spools, new Resend(settings));
@@ -91,12 +105,12 @@ public final class ResendCommand implements Callable<Integer> {
     terminal.printVerdict(verdict(session));
     long missing =
         session.count(Fate.REFUSED) + session.count(Fate.UNDELIVERED) + session.count(Fate.DAMAGED);
-    return missing == 0 ? ExitCode.OK : ExitCode.NEGATIVE;
+    return missing == 0 && session.leftForOthers().isEmpty() ? ExitCode.OK : ExitCode.NEGATIVE;
   }
 
   private void send(Path spool, Resend session) {
     try {
-      session.sendSpool(spool, refused);
+      session.sendSpool(spool, refused, redirected);
     } catch (IOException e) {
       throw new Failure("cannot read the spool " + spool, e);
     }
@@ -127,6 +141,24 @@ public final class ResendCommand implements Callable<Integer> {
         "event",
         "; --refused tries again");
     note(lines, Style.WARNING, "Left alone", session.busyFolders(), "running application", "");
+    note(
+        lines,
+        Style.WARNING,
+        "Ended in ABORT",
+        session.endedRuns(),
+        "run",
+        " whose driver had died");
+    session
+        .leftForOthers()
+        .forEach(
+            (address, count) -> {
+              String rest =
+                  " for "
+                      + address.label
+                      + "; to send here instead, add --redirect "
+                      + address.id();
+              note(lines, Style.WARNING, "Left in the spool", count, "event", rest);
+            });
     return lines;
   }
 

@@ -1,9 +1,9 @@
 package io.emberline.cli.internal.rules;
 
-import io.emberline.settings.internal.YamlAliases;
 import io.emberline.cli.internal.exit.Failure;
 import io.emberline.cli.internal.flows.NamePattern;
 import io.emberline.cli.internal.rules.DatasetRule.Sensitivity;
+import io.emberline.settings.internal.YamlAliases;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -92,7 +92,9 @@ public final class RulesFile {
               + ", line "
               + (e.getProblemMark().getLine() + 1)
               + ": "
-              + (isStar ? "put a pattern that begins with * in quotes, or an anchor before its alias" : e.getProblem()));
+              + (isStar
+                  ? "put a pattern that begins with * in quotes, or an anchor before its alias"
+                  : e.getProblem()));
     } catch (IOException e) {
       throw new Failure("cannot read " + file, e);
     } catch (YAMLException e) {

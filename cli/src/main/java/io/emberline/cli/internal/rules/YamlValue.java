@@ -1,9 +1,9 @@
 package io.emberline.cli.internal.rules;
 
-import java.util.ArrayList;
 import com.google.common.collect.Lists;
 import io.emberline.cli.internal.exit.Failure;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;

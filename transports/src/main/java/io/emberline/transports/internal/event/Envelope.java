@@ -13,9 +13,16 @@ public final class Envelope {
   private final String rootJobNamespace;
   private final String rootJobName;
   private final byte[] json;
+  private final Object origin;
 
   private Envelope(
-      UUID runId, String eventType, String rootJobNamespace, String rootJobName, byte[] json) {
+      UUID runId,
+      String eventType,
+      String rootJobNamespace,
+      String rootJobName,
+      byte[] json,
+      Object origin) {
+    this.origin = origin;
     this.runId = runId;
     this.eventType = eventType;
     this.rootJobNamespace = rootJobNamespace;
@@ -29,7 +36,7 @@ public final class Envelope {
    */
   public static Envelope of(
       UUID runId, String eventType, String rootJobNamespace, String rootJobName, byte[] json) {
-    return new Envelope(runId, eventType, rootJobNamespace, rootJobName, json);
+    return new Envelope(runId, eventType, rootJobNamespace, rootJobName, json, new Object());
   }
 
   /** Wraps the bytes of any OpenLineage event, and takes the facts from their parsed form. */
@@ -40,7 +47,7 @@ public final class Envelope {
             .filter(job -> job.has("name"))
             .findFirst()
             .orElse(event.path("dataset"));
-    return new Envelope(
+    return of(
         uuid(event.at("/run/runId").asText()),
         event.path("eventType").asText("OTHER"),
         root.path("namespace").asText(),
@@ -55,6 +62,20 @@ public final class Envelope {
     } catch (IllegalArgumentException e) {
       return UUID.nameUUIDFromBytes(text.getBytes(UTF_8));
     }
+  }
+
+  /** Returns this event as what a transformer made of another. */
+  public Envelope madeFrom(Envelope original) {
+    return new Envelope(runId, eventType, rootJobNamespace, rootJobName, json, original.origin);
+  }
+
+  /** Returns a token that an event shares with all that is made from it. */
+  public Object origin() {
+    return origin;
+  }
+
+  public boolean isEnding() {
+    return eventType.equals("COMPLETE") || eventType.equals("FAIL") || eventType.equals("ABORT");
   }
 
   public UUID runId() {

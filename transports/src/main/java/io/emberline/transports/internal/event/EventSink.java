@@ -1,10 +1,14 @@
 package io.emberline.transports.internal.event;
 
 import java.util.List;
+import java.util.UUID;
 
 /** Takes a destination's events in order, from one thread, and counts what becomes of each. */
 public interface EventSink {
   void write(List<Envelope> events);
+
+  /** Hears that a run has ended although its ending will not come, so that none is made up. */
+  default void forget(UUID run) {}
 
   /**
    * Hears that somebody is waiting, and says whether nothing is left that is worth the wait. Any

@@ -60,10 +60,15 @@ public final class HttpSender implements Sender {
     return HttpAddress.describe(HttpAddress.forEvents(transport));
   }
 
+  /** Returns the address with its parameters, which may choose a tenant or hold a key. */
+  public static String address(Settings transport) {
+    return HttpAddress.forEvents(transport).toString();
+  }
+
   /** Returns what must be equal for one application to send the events of another. */
   public static List<Object> identity(Settings transport) {
     return List.of(
-        HttpAddress.forEvents(transport).toString(),
+        address(transport),
         String.valueOf(HttpAddress.parse(transport, Http.URL).getUserInfo()),
         transport.at("auth").canonical(),
         transport.at("headers").canonical(),

@@ -1,10 +1,10 @@
 package io.emberline.transports.internal.http;
 
 import io.emberline.settings.internal.LocalPath;
-import java.io.File;
 import io.emberline.settings.internal.Settings;
 import io.emberline.settings.internal.TransportKeys.Http;
 import io.emberline.transports.internal.log.BadSetting;
+import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;

@@ -24,7 +24,8 @@ public final class FileSink implements EventSink {
   public FileSink(Settings transport, EventSink fallback, DeliveryLog log) {
     String expected = "the path of a local file";
     String location = BadSetting.require(transport, TransportKeys.LocalFile.LOCATION, expected);
-    this.file = LocalPath.of(location).orElseThrow(() -> new BadSetting(transport, "location", expected));
+    this.file =
+        LocalPath.of(location).orElseThrow(() -> new BadSetting(transport, "location", expected));
     this.fallback = fallback;
     this.log = log;
   }

@@ -7,14 +7,20 @@ import io.emberline.transports.internal.log.BadSetting;
 import io.emberline.transports.internal.log.DeliveryLog;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
+import java.util.UUID;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** One destination's queue, and the thread that opens its sink and feeds it. */
 public final class DestinationWorker implements EventSink {
   /** The most memory that the events waiting for one destination may take. */
   public static final long MEMORY_BYTES = 32L << 20;
+
+  /** The body of an entry that carries {@link #forget} through the queue, behind its run. */
+  private static final byte[] FORGET = {};
 
   private final String destination;
   private final DeliveryLog log;
@@ -50,6 +56,11 @@ public final class DestinationWorker implements EventSink {
         log.drop(lost, "the queue for " + destination + " is full or closed");
       }
     }
+  }
+
+  @Override
+  public void forget(UUID run) {
+    write(List.of(Envelope.of(run, "", "", "", FORGET)));
   }
 
   @Override
@@ -100,7 +111,10 @@ public final class DestinationWorker implements EventSink {
 
   private void pass(List<Envelope> batch, EventSink opened) {
     try {
-      opened.write(batch);
+      Map<Boolean, List<Envelope>> forgets =
+          batch.stream().collect(Collectors.partitioningBy(entry -> entry.json() == FORGET));
+      opened.write(forgets.getOrDefault(false, List.of()));
+      forgets.getOrDefault(true, List.of()).forEach(entry -> opened.forget(entry.runId()));
     } catch (Throwable e) {
       log.drop(batch.size(), destination + " failed with " + e.getClass().getName());
     } finally {

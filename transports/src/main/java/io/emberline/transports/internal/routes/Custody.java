@@ -18,11 +18,14 @@ public interface Custody {
   /** Returns what stands in for a transport with bad settings, or throws. */
   Route insteadOf(Throwable problem);
 
+  /** Returns what stands in for a transformer that cannot be used, or throws. */
+  Route withholding(Throwable problem);
+
   Route console();
 
   /** Takes the events that a file could not. */
   void unwritten(List<Envelope> events);
 
   /** Hears of an event on which a transformer failed. */
-  void untransformed(Envelope event);
+  default void untransformed(Envelope event) {}
 }

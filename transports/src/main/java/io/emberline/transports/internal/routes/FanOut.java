@@ -4,6 +4,7 @@ import io.emberline.transports.internal.event.Deadline;
 import io.emberline.transports.internal.event.Envelope;
 import io.emberline.transports.internal.event.EventSink;
 import java.util.List;
+import java.util.UUID;
 
 /** Gives each event to several sinks. */
 final class FanOut implements EventSink {
@@ -18,6 +19,11 @@ final class FanOut implements EventSink {
     for (EventSink sink : sinks) {
       sink.write(events);
     }
+  }
+
+  @Override
+  public void forget(UUID run) {
+    sinks.forEach(sink -> sink.forget(run));
   }
 
   @Override

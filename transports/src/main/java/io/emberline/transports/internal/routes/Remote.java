@@ -1,6 +1,7 @@
 package io.emberline.transports.internal.routes;
 
 import io.emberline.transports.internal.send.Sender;
+import io.emberline.transports.internal.spool.SpoolAddress;
 import java.util.List;
 import java.util.function.Supplier;
 
@@ -12,10 +13,13 @@ public final class Remote {
   /** What must be equal for one application to send the events of another. */
   public final String identity;
 
+  public final SpoolAddress address;
+
   public final Supplier<Sender> opener;
 
-  Remote(String name, List<Object> identity, Supplier<Sender> opener) {
-    this.name = name;
+  Remote(SpoolAddress address, List<Object> identity, Supplier<Sender> opener) {
+    this.name = address.label;
+    this.address = address;
     this.identity = identity.toString();
     this.opener = opener;
   }

@@ -10,9 +10,11 @@ import io.emberline.transports.internal.log.DeliveryLog;
 import io.emberline.transports.internal.model.PlugInSender;
 import io.emberline.transports.internal.model.TransformingSink;
 import io.emberline.transports.internal.send.Sender;
+import io.emberline.transports.internal.spool.SpoolAddress;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
@@ -23,20 +25,26 @@ public final class Router {
 
   private final Custody custody;
   private final DeliveryLog log;
-  private final boolean transforms;
+  private final Consumer<Remote> remotes;
 
-  private Router(Custody custody, DeliveryLog log, boolean transforms) {
+  private Router(Custody custody, DeliveryLog log, Consumer<Remote> remotes) {
     this.custody = custody;
     this.log = log;
-    this.transforms = transforms;
+    this.remotes = remotes;
   }
 
+  /** Also tells {@code remotes} of each destination on the route that has a spool. */
   public static Route route(
-      Settings settings, Custody custody, DeliveryLog log, boolean transforms) {
-    Router router = new Router(custody, log, transforms);
+      Settings settings, Custody custody, DeliveryLog log, Consumer<Remote> remotes) {
+    Router router = new Router(custody, log, remotes);
+    try {
+      TransformerSettings.requireNoneBeside(settings, "transport");
+    } catch (BadSetting e) {
+      return router.joined(List.of(custody.withholding(e)));
+    }
     Settings transport = settings.at("transport");
-    return router.joined(
-        transport.names().isEmpty() ? List.of(custody.console()) : router.routes(transport));
+    boolean isUnset = transport.names().isEmpty() && !TransformerSettings.appearIn(transport);
+    return router.joined(isUnset ? List.of(custody.console()) : router.routes(transport));
   }
 
   private Route joined(List<Route> routes) {
@@ -49,9 +57,15 @@ public final class Router {
   private List<Route> routes(Settings transport) {
     try {
       String type = transport.get(TransportKeys.TYPE).orElse("").toLowerCase(Locale.ROOT);
+      if (type.equals("transform")) {
+        TransformerSettings.requireKnown(transport);
+      } else if (TYPES.contains(type)) {
+        TransformerSettings.requireNoneBeside(transport, "transports");
+      }
       return type.equals("composite") ? members(transport) : List.of(single(type, transport));
     } catch (RuntimeException | LinkageError e) {
-      return List.of(custody.insteadOf(e));
+      return List.of(
+          TransformerSettings.appearIn(transport) ? custody.withholding(e) : custody.insteadOf(e));
     }
   }
 
@@ -77,27 +91,45 @@ public final class Router {
       case "http":
         return remote(
             HttpSender.destination(transport),
+            HttpSender.address(transport),
             HttpSender.identity(transport),
             () -> new HttpSender(transport));
       case "kafka":
         return remote(
             KafkaSender.destination(transport),
+            KafkaSender.destination(transport),
             KafkaSender.identity(transport),
             () -> new KafkaSender(transport));
       case "transform":
-        Route behind = joined(routes(transport.get(TransportKeys.Transform.TRANSPORT)));
-        return !transforms
-            ? behind
-            : new Route(
-                behind.destination() + ", transformed",
-                () -> new TransformingSink(transport, behind::open, custody::untransformed, log));
+        return transformed(transport);
       default:
         Supplier<Sender> plugIn = PlugInSender.find(transport, TYPES);
-        return remote("the '" + type + "' transport", List.of(transport.canonical()), plugIn);
+        // Nothing tells a plug-in's address from its credentials.
+        String all = transport.canonical();
+        return remote("the '" + type + "' transport", all, List.of(all), plugIn);
     }
   }
 
-  private Route remote(String name, List<Object> identity, Supplier<Sender> opener) {
-    return new Route(name, () -> custody.acknowledged(new Remote(name, identity, opener)));
+  private Route transformed(Settings transform) {
+    String className = TransformingSink.className(transform);
+    Route behind = joined(routes(transform.get(TransportKeys.Transform.TRANSPORT)));
+    return new Route(
+        behind.destination() + ", transformed",
+        () -> {
+          try {
+            return new TransformingSink(transform, behind::open, custody::untransformed, log);
+          } catch (BadSetting e) {
+            return custody.withholding(e).open();
+          } catch (Throwable e) { // its initialize may throw anything
+            String problem = "Cannot set up " + className + ": " + BadSetting.explain(e);
+            return custody.withholding(new BadSetting(problem)).open();
+          }
+        });
+  }
+
+  private Route remote(String name, String place, List<Object> identity, Supplier<Sender> opener) {
+    Remote remote = new Remote(SpoolAddress.of(place, log.clean(name)), identity, opener);
+    remotes.accept(remote);
+    return new Route(name, () -> custody.acknowledged(remote));
   }
 }

@@ -149,6 +149,9 @@ final class RetryingSender {
     List<SendResult> results = List.of();
     try {
       load(chosen, loaded);
+      if (loaded.values().stream().anyMatch(Envelope::isEnding)) {
+        backlog.syncEndings();
+      }
       results = loaded.isEmpty() ? results : sender.send(new ArrayList<>(loaded.values()));
     } catch (InterruptedException e) {
       throw e;

@@ -12,6 +12,7 @@ import io.emberline.transports.internal.spool.Backlog;
 import java.time.Duration;
 import java.util.List;
 import java.util.Random;
+import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
@@ -24,6 +25,7 @@ import org.jspecify.annotations.Nullable;
 public final class SendingSink implements EventSink {
   private static final Duration ADOPTION_INTERVAL = Duration.ofMinutes(1);
   private static final Duration TIME_TO_STOP = Duration.ofMillis(100);
+  private static final long TENDING_MILLIS = 3_000;
   private static final long MIN_SLOW_MILLIS = 200;
 
   private final String destination;
@@ -64,6 +66,11 @@ public final class SendingSink implements EventSink {
       news.incrementAndGet();
       wake();
     }
+  }
+
+  @Override
+  public void forget(UUID run) {
+    backlog.forget(run);
   }
 
   @Override
@@ -139,7 +146,12 @@ public final class SendingSink implements EventSink {
     while (!stopped && until.remainingMillis() > 0) {
       try {
         long wait = policy.step(news.get(), hurried, this::wake);
-        alarm.tryAcquire(Math.min(wait, until.remainingMillis()), TimeUnit.MILLISECONDS);
+        backlog.tend();
+        if (wait > 0 && backlog.syncSome()) {
+          continue;
+        }
+        long limit = Math.min(TENDING_MILLIS, until.remainingMillis());
+        alarm.tryAcquire(Math.min(wait, limit), TimeUnit.MILLISECONDS);
       } catch (InterruptedException e) {
         // Only 'stopped' ends the loop: a plug-in may interrupt its own thread.
       }

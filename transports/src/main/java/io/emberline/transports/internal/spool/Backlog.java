@@ -4,11 +4,26 @@ import io.emberline.transports.internal.event.Deadline;
 import io.emberline.transports.internal.event.Envelope;
 import java.util.Collection;
 import java.util.List;
+import java.util.UUID;
 import java.util.function.BiFunction;
 
 /** The undelivered events of one destination. Thread-safe. */
 public interface Backlog {
   void add(Envelope event);
+
+  /** Hears that a run has ended without an event. */
+  default void forget(UUID run) {}
+
+  /** Does what is due by the clock. It is to be called every few seconds. */
+  default void tend() {}
+
+  /** Makes some waiting events safe from a loss of power, and says whether there were any. */
+  default boolean syncSome() {
+    return false;
+  }
+
+  /** Makes sure that no crash brings back as open a run whose ending is about to be sent. */
+  default void syncEndings() {}
 
   /** Takes over what ended applications have left. */
   default void adopt() {}

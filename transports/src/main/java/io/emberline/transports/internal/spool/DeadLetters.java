@@ -5,18 +5,22 @@ import io.emberline.transports.internal.log.DeliveryLog;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /** The events that one destination has refused, kept for {@code resend} up to a size. */
 final class DeadLetters {
   private final Spool spool;
   private final String destination;
+  private final SpoolAddress address;
   private final long maxBytes;
   private final DeliveryLog log;
   private long bytes;
 
-  DeadLetters(Spool spool, String destination, long maxBytes, DeliveryLog log) {
+  DeadLetters(
+      Spool spool, String destination, SpoolAddress address, long maxBytes, DeliveryLog log) {
     this.spool = spool;
     this.destination = destination;
+    this.address = address;
     this.maxBytes = maxBytes;
     this.log = log;
   }
@@ -37,7 +41,7 @@ final class DeadLetters {
 
   String add(Envelope event) {
     try {
-      bytes += spool.setAside(event, destination).diskBytes();
+      bytes += spool.setAside(event, destination, Optional.of(address)).diskBytes();
       if (bytes > maxBytes) {
         trim();
       }

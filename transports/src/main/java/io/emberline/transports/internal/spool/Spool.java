@@ -1,11 +1,10 @@
 package io.emberline.transports.internal.spool;
 
-import io.emberline.settings.internal.LocalPath;
-import java.util.Optional;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import io.emberline.settings.internal.Keys;
+import io.emberline.settings.internal.LocalPath;
 import io.emberline.settings.internal.Settings;
 import io.emberline.transports.internal.event.Envelope;
 import io.emberline.transports.internal.log.DeliveryLog;
@@ -22,6 +21,7 @@ import java.security.NoSuchAlgorithmException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Predicate;
@@ -144,12 +144,13 @@ public final class Spool {
   }
 
   /** Removes a folder unless it is in use, and returns how many events went with it. */
-  int remove(SpoolFolder folder) throws IOException {
+  int remove(SpoolFolder folder, DeliveryLog log) throws IOException {
     SpoolFolder claimed = folder.isSetAside() ? folder : claim(folder);
     if (claimed == null) {
       return 0;
     }
     try {
+      OrphanedRuns.end(this, claimed, run -> false, log); // so that they are counted
       List<SpooledEvent> events = claimed.events();
       events.forEach(SpooledEvent::delete);
       return events.size();
@@ -165,34 +166,40 @@ public final class Spool {
 
   /** Copies an event of a folder to those set aside for the same destination. */
   public SpooledEvent setAside(Envelope event, SpoolFolder from) throws IOException {
-    return setAside(event, from.destination);
+    return setAside(event, from.destination, from.address());
   }
 
-  SpooledEvent setAside(Envelope event, String destination) throws IOException {
+  SpooledEvent setAside(Envelope event, String destination, Optional<SpoolAddress> address)
+      throws IOException {
     SpoolFolder aside =
         new SpoolFolder(root().resolve("v1-" + destination + "-refused"), destination, null);
     byte[] record = SpoolRecord.encode(event);
     SpooledEvent spooled = SpooledEvent.inMemory(nextNumber(), event, record.length);
     store(spooled, record, aside);
+    address.ifPresent(aside::markAsFor);
+    DiskSync.now(spooled.fileIn(aside));
     return spooled;
   }
 
-  /** Writes an event's record, and leaves no part of it behind on failure. */
   void store(SpooledEvent spooled, byte[] record, SpoolFolder folder) throws IOException {
-    Path file = spooled.fileIn(folder);
+    write(spooled.fileIn(folder), record, folder);
+    spooled.movedTo(folder);
+  }
+
+  /** Writes a record, and leaves no part of it behind on failure. */
+  void write(Path file, byte[] record, SpoolFolder folder) throws IOException {
     try {
       try {
         disk.write(file, record);
       } catch (NoSuchFileException newOrCleanedAway) {
         root();
-        Files.createDirectories(folder.path, OwnerOnly.folder(folder.path));
+        folder.create();
         disk.write(file, record);
       }
     } catch (IOException e) {
       file.toFile().delete();
       throw e;
     }
-    spooled.movedTo(folder);
   }
 
   /** Says whether another user has folders here, which only that user can send. */

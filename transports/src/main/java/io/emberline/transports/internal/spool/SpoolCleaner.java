@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * Removes what no application is likely to send any more: the events of other destinations and the
@@ -22,7 +23,7 @@ final class SpoolCleaner {
     this.log = log;
   }
 
-  void clean(String destination, String address, long maxBytes) throws IOException {
+  void clean(String destination, SpoolAddress address, long maxBytes) throws IOException {
     long oldest = System.currentTimeMillis() - Duration.ofDays(MAX_AGE_DAYS).toMillis();
     List<SpoolFolder> folders = spool.setAside(any -> true);
     folders.addAll(spool.unclaimed(other -> !other.equals(destination)));
@@ -33,10 +34,10 @@ final class SpoolCleaner {
     for (SpoolFolder folder : folders) {
       // A folder's time is that of the last event that came or went.
       if (folder.path.toFile().lastModified() < oldest) {
-        expired += spool.remove(folder);
-      } else if (folder.isFor(address)) {
+        expired += spool.remove(folder, log);
+      } else if (!folder.isSetAside() && folder.address().equals(Optional.of(address))) {
         room -= folder.events().stream().mapToLong(SpooledEvent::diskBytes).sum();
-        excess += room < 0 ? spool.remove(folder) : 0;
+        excess += room < 0 ? spool.remove(folder, log) : 0;
       }
     }
     warn(expired, "nobody has sent them for " + MAX_AGE_DAYS + " days");

@@ -1,5 +1,7 @@
 package io.emberline.transports.internal.spool;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
@@ -8,6 +10,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A folder of records: one application's events for one destination, or those set aside. */
@@ -17,6 +20,7 @@ public final class SpoolFolder {
   final Path path;
   final String destination;
   private final @Nullable FolderLock lock;
+  private @Nullable SpoolAddress mark;
 
   SpoolFolder(Path path, String destination, @Nullable FolderLock lock) {
     this.path = path;
@@ -45,28 +49,72 @@ public final class SpoolFolder {
     return path.toString().endsWith("-refused");
   }
 
-  /** Says whether the events were left for an address, whatever the credentials were. */
-  boolean isFor(String address) {
-    return Files.exists(path.resolve(ADDRESS + address));
+  /** Says whether the events were left by a driver with this address and these credentials. */
+  public boolean isFor(String identity) {
+    return destination.equals(Spool.fingerprint(identity));
   }
 
-  void markAsFor(String address) {
+  /** Returns the address that the folder has recorded, if any. */
+  Optional<SpoolAddress> address() {
+    return names().stream()
+        .filter(name -> name.matches(ADDRESS + "\\p{XDigit}+"))
+        .findFirst()
+        .map(name -> new SpoolAddress(name.substring(ADDRESS.length()), label(name)));
+  }
+
+  private String label(String name) {
     try {
-      OwnerOnly.write(path.resolve(ADDRESS + address), new byte[0]);
+      return Files.readString(path.resolve(name)).strip();
     } catch (IOException e) {
-      // The folder is then cleaned away by its age alone.
+      return "";
     }
   }
 
-  /** Removes the folder if it holds no event, and else leaves it for another to adopt. */
-  public void release() {
-    String[] left = path.toFile().list();
-    if (left != null && left.length == 1 && left[0].startsWith(ADDRESS)) {
-      path.resolve(left[0]).toFile().delete();
+  Path fileOf(SpoolAddress address) {
+    return path.resolve(ADDRESS + address.digest);
+  }
+
+  void markAsFor(SpoolAddress address) {
+    mark = address;
+    String name = ADDRESS + address.digest;
+    try {
+      if (label(name).isEmpty()) {
+        OwnerOnly.write(fileOf(address), (address.label + "\n").getBytes(UTF_8));
+        names().stream()
+            .filter(other -> other.startsWith(ADDRESS) && !other.equals(name))
+            .forEach(this::delete);
+      }
+    } catch (IOException e) {
+      // The folder's name still tells it from those of other destinations.
     }
-    path.toFile().delete();
+  }
+
+  /** Makes the folder, which is new or which a cleaner of temporary files has removed. */
+  void create() throws IOException {
+    Files.createDirectories(path, OwnerOnly.folder(path));
+    if (mark != null) {
+      markAsFor(mark);
+    }
+  }
+
+  List<String> names() {
+    String[] names = path.toFile().list();
+    return names == null ? List.of() : List.of(names);
+  }
+
+  /** Removes the folder if it holds no event or open run, and else leaves it for another. */
+  public void release() {
+    List<String> left = names();
+    if (left.stream().allMatch(n -> n.startsWith(ADDRESS) || n.startsWith(RunNotes.ALIVE))) {
+      left.forEach(this::delete);
+      path.toFile().delete();
+    }
     if (lock != null) {
       lock.release();
     }
+  }
+
+  private void delete(String name) {
+    path.resolve(name).toFile().delete();
   }
 }

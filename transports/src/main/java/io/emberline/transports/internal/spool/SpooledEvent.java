@@ -21,6 +21,7 @@ public final class SpooledEvent {
   private static final int READ_ATTEMPTS = 6;
 
   final long sequence;
+  volatile boolean isPrinted;
   private final long runHigh;
   private final long runLow;
   private final String type;

@@ -13,6 +13,7 @@ import io.emberline.transports.internal.event.Envelope;
 import io.emberline.transports.internal.log.DeliveryLog;
 import io.emberline.transports.internal.send.SendResult.Kind;
 import io.emberline.transports.internal.spool.Spool;
+import io.emberline.transports.internal.spool.SpoolAddress;
 import io.emberline.transports.internal.spool.SpoolBacklog;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -78,7 +79,12 @@ class RetryingSenderTest {
 
     Driver(long maxBytes) {
       backlog =
-          new SpoolBacklog(new Spool(dir.toFile(), this::write), "server", "server", maxBytes, log);
+          new SpoolBacklog(
+              new Spool(dir.toFile(), this::write),
+              SpoolAddress.of("server", "server"),
+              "server",
+              maxBytes,
+              log);
       retrying = new RetryingSender("server", this, backlog, log, 2_000, () -> now, random);
       backlog.adopt();
     }

@@ -13,6 +13,9 @@ import org.slf4j.LoggerFactory;
 final class KnownKeys {
   private static final Logger LOG = LoggerFactory.getLogger(Settings.class);
 
+  /** A few lines of YAML aliases can make thousands of keys, and each search takes its time. */
+  private static final int MAX_NAMED = 20;
+
   /** A star stands for any text, dots included. */
   private static final List<String> GENERAL = patterns(Keys.class);
 
@@ -52,6 +55,7 @@ final class KnownKeys {
 
   private final Tree tree;
   private final List<String> withoutEffect = new ArrayList<>();
+  private int unknown;
 
   private KnownKeys(Tree tree) {
     this.tree = tree;
@@ -77,6 +81,9 @@ final class KnownKeys {
     checkTransport("transport");
     for (String name : tree.names("dataset.namespaceResolvers")) {
       checkBlock("dataset.namespaceResolvers." + name, BY_RESOLVER);
+    }
+    if (unknown > MAX_NAMED) {
+      LOG.warn("{} more unknown settings are ignored", unknown - MAX_NAMED);
     }
     if (!withoutEffect.isEmpty()) {
       LOG.warn("These settings are accepted but have no effect in Emberline: {}", withoutEffect);
@@ -120,7 +127,10 @@ final class KnownKeys {
     return type;
   }
 
-  private static void warnUnknown(String prefix, String key, List<String> candidates) {
+  private void warnUnknown(String prefix, String key, List<String> candidates) {
+    if (++unknown > MAX_NAMED) {
+      return;
+    }
     String nearest =
         candidates.stream()
             .map(candidate -> candidate.replace("*", "<name>"))

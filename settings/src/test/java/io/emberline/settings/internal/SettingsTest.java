@@ -335,4 +335,16 @@ class SettingsTest {
 
     assertThat(load(tags).list("job.tags")).hasSize(100).containsOnly("team:orders");
   }
+
+  @Test
+  void namesOnlyTheFirstOfManyUnknownKeys() throws IOException {
+    StringBuilder yaml = new StringBuilder("a0: &a0 {ha: ha}\n");
+    for (int i = 1; i < 10; i++) {
+      yaml.append(String.format("a%d: &a%1$d {x: *a%d, y: *a%2$d}%n", i, i - 1));
+    }
+
+    load(yaml.toString());
+
+    assertThat(warnings.all()).hasSize(21).endsWith("1003 more unknown settings are ignored");
+  }
 }

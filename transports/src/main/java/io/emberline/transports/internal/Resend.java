@@ -121,6 +121,11 @@ public final class Resend implements AutoCloseable {
     return Collections.unmodifiableMap(sorter.leftForOthers);
   }
 
+  /** Has a spool of one address sent to this session's destinations, whichever address it is. */
+  public void takeLoneAddress() {
+    sorter.takesLoneAddress = true;
+  }
+
   /** Sends an event after the earlier ones of its run. It may wait for the destination. */
   public void send(Envelope event) {
     take(whole);

@@ -17,6 +17,8 @@ import org.jspecify.annotations.Nullable;
 final class SpoolSorter {
   final Map<SpoolAddress, Long> leftForOthers = new LinkedHashMap<>();
 
+  boolean takesLoneAddress;
+
   private final Map<Remote, Route> direct;
   private final Route whole;
 
@@ -72,6 +74,8 @@ final class SpoolSorter {
     if (atAddress.size() == 1) {
       return atAddress.get(0);
     }
-    return redirected.contains(address.id()) || addresses.hasOneNamelessAddress() ? whole : null;
+    return redirected.contains(address.id()) || (takesLoneAddress && addresses.hasOneAddress())
+        ? whole
+        : null;
   }
 }

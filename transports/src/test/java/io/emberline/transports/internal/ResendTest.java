@@ -32,9 +32,14 @@ class ResendTest {
 
   ResendTest() throws IOException {}
 
+  private boolean namesDestination;
+
   private Resend resend(boolean includeSetAside, Settings settings, String... redirected)
       throws IOException {
     try (Resend session = new Resend(settings)) {
+      if (namesDestination) {
+        session.takeLoneAddress();
+      }
       session.sendSpool(spool, includeSetAside, Set.of(redirected));
       return session;
     }
@@ -69,6 +74,7 @@ class ResendTest {
 
   @Test
   void readsVersionOneOfTheFormat() throws Exception {
+    namesDestination = true;
     copyVersionOne();
     Path future = Files.createDirectory(spool.resolve("v2-0123456789abcdef-1"));
 
@@ -187,7 +193,7 @@ class ResendTest {
   }
 
   @Test
-  void anotherAddressKeepsItsEventsEvenAsTheOnlyOneUntilItIsRedirected() throws IOException {
+  void anotherAddressKeepsItsEventsAsTheOnlyOneUntilADestinationIsNamed() throws IOException {
     server.script = request -> 401;
     deliver(spooling(spool, server.transport("urlParams.tenant=hunter2")), runs(2));
     server.script = request -> 200;
@@ -198,12 +204,14 @@ class ResendTest {
     assertThat(first.leftForOthers().keySet())
         .allMatch(address -> address.label.equals(server.url() + "/api/v1/lineage"));
     assertThat(server.accepted).isEmpty();
-    resend(false, toServer(), idOfTheOnlyAddress());
+    namesDestination = true;
+    resend(false, toServer());
     assertThat(server.accepted).isEqualTo(texts(runs(2)));
   }
 
   @Test
   void anOldFolderBesideOthersStaysAlsoOnceTheyAreGone() throws Exception {
+    namesDestination = true;
     copyVersionOne();
     server.script = request -> 401;
     deliver(toServer(), runs(1));

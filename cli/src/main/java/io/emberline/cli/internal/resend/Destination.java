@@ -41,6 +41,11 @@ public final class Destination {
     return url != null || kafka != null || topic != null || timeout != null || !conf.isEmpty();
   }
 
+  /** Whether the options themselves say where events go, and not a file or a variable. */
+  boolean isNamed() {
+    return url != null || kafka != null || conf.containsKey(TRANSPORT + "type");
+  }
+
   /** The options, over openlineage.yml, over the environment. */
   public Settings settings(Map<String, String> environment) {
     if (url != null && kafka != null) {

@@ -92,6 +92,9 @@ public final class ResendCommand implements Callable<Integer> {
   }
 
   private int send(List<Path> logs, List<Path> spools, Resend session) {
+    if (destination.isNamed()) {
+      session.takeLoneAddress();
+    }
     try (session) {
       if (spools.isEmpty() || !logs.isEmpty()) {
         new EventReader(

@@ -14,7 +14,10 @@ public final class AddressBook {
 
   private final Map<String, SpoolAddress> byDestination = new HashMap<>();
 
+  private final boolean hasPassedOver;
+
   public AddressBook(List<SpoolFolder> folders) {
+    hasPassedOver = folders.stream().anyMatch(SpoolFolder::wasPassedOver);
     for (SpoolFolder folder : folders) {
       Comparator<SpoolAddress> knowledge =
           comparing((SpoolAddress address) -> !address.digest.equals(folder.destination))
@@ -31,15 +34,14 @@ public final class AddressBook {
     return byDestination.getOrDefault(folder.destination, recorded(folder));
   }
 
-  /** Says whether the spool has one address and cannot name it, so that the user's must do. */
-  public boolean hasOneNamelessAddress() {
-    return byDestination.values().stream().distinct().count() == 1
-        && byDestination.values().stream().allMatch(address -> address.label.isEmpty());
+  /** Says whether the spool has one address, and was never found to have several. */
+  public boolean hasOneAddress() {
+    return !hasPassedOver && byDestination.values().stream().distinct().count() == 1;
   }
 
   /**
-   * Returns the address of a folder that is not sent, and names it in the folder. Otherwise it
-   * would be the one nameless address as soon as the others' events are gone.
+   * Returns the address of a folder that is not sent, and notes that in the folder. Otherwise it
+   * would be the one address as soon as the others' events are gone.
    */
   public SpoolAddress passOver(SpoolFolder folder) {
     SpoolAddress address = of(folder);
@@ -47,6 +49,9 @@ public final class AddressBook {
       address = new SpoolAddress(address.digest, UNRECORDED);
     }
     folder.markAsFor(address);
+    if (!hasOneAddress()) {
+      folder.markAsPassedOver();
+    }
     return address;
   }
 }

@@ -3,6 +3,7 @@ package io.emberline.transports.internal.spool;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 /** A folder of records: one application's events for one destination, or those set aside. */
 public final class SpoolFolder {
   private static final String ADDRESS = "address-";
+  private static final String PASSED_OVER = "passed-over";
 
   final Path path;
   final String destination;
@@ -89,6 +91,18 @@ public final class SpoolFolder {
     }
   }
 
+  void markAsPassedOver() {
+    try {
+      OwnerOnly.write(path.resolve(PASSED_OVER), new byte[0]);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  boolean wasPassedOver() {
+    return names().contains(PASSED_OVER);
+  }
+
   /** Makes the folder, which is new or which a cleaner of temporary files has removed. */
   void create() throws IOException {
     Files.createDirectories(path, OwnerOnly.folder(path));
@@ -105,7 +119,9 @@ public final class SpoolFolder {
   /** Removes the folder if it holds no event or open run, and else leaves it for another. */
   public void release() {
     List<String> left = names();
-    if (left.stream().allMatch(n -> n.startsWith(ADDRESS) || n.startsWith(RunNotes.ALIVE))) {
+    if (left.stream()
+        .allMatch(
+            n -> n.equals(PASSED_OVER) || n.startsWith(ADDRESS) || n.startsWith(RunNotes.ALIVE))) {
       left.forEach(this::delete);
       path.toFile().delete();
     }

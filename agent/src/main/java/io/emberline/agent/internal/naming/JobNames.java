@@ -1,10 +1,37 @@
 package io.emberline.agent.internal.naming;
 
 import java.text.Normalizer;
+import java.util.stream.Collectors;
 
 /** Makes job names as openlineage-spark does, so that a job keeps its history. */
 public final class JobNames {
+  private static final String JDBC = "JDBCRelation(";
+  private static final int MAX_TABLES = 5;
+
   private JobNames() {}
+
+  /**
+   * Returns the part of a plan node's name that may name a job. A scan is named after its relation,
+   * which may print an identity hash, offsets or a whole query.
+   */
+  public static String ofNode(String node) {
+    String name = node.indexOf('@') < 0 ? node : node.replaceAll("@\\p{XDigit}{1,8}\\b", "");
+    int open = name.indexOf('(');
+    if (open < 0) {
+      return name;
+    }
+    int close = name.lastIndexOf(')');
+    String inside = close < open ? "?" : name.substring(open + 1, close);
+    if (inside.matches("(?:[\\p{L}\\w.$#@-]|\"[^\"]*+\"|`[^`]*+`|\\[[\\w ]*+])*+")) {
+      return name;
+    }
+    if (!name.startsWith(JDBC, open + 1 - JDBC.length())) {
+      return name.substring(0, open);
+    }
+    String tables =
+        QueryTables.in(inside).stream().limit(MAX_TABLES).collect(Collectors.joining(", "));
+    return name.substring(0, open + 1) + tables + (close < open ? "" : name.substring(close));
+  }
 
   /** Turns {@code MyETLJob-v2.1} into {@code my_etl_job_v2_1}. */
   public static String normalize(String text) {

@@ -56,9 +56,7 @@ final class ExecutionPlans {
         physical instanceof WholeStageCodegenExec
             ? ((WholeStageCodegenExec) physical).child()
             : physical;
-    String name = top.nodeName();
-    // A scan is named after its relation, whose identity hash would make a new job of every run.
-    return name.indexOf('@') < 0 ? name : name.replaceAll("@\\p{XDigit}{1,8}\\b", "");
+    return JobNames.ofNode(top.nodeName());
   }
 
   String rootClass() {

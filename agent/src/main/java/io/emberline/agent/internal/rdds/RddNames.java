@@ -12,12 +12,14 @@ import java.util.Map;
 import java.util.StringJoiner;
 import java.util.function.Function;
 import java.util.function.ToIntFunction;
+import java.util.regex.Pattern;
 import org.apache.spark.rdd.HadoopRDD;
 import org.apache.spark.rdd.RDD;
 
 /** Names an RDD job after its chain of RDDs, as openlineage-spark does. */
 public final class RddNames {
   private static final int MAX_LENGTH = 100;
+  private static final Pattern COLUMN_ID = Pattern.compile("\\w#\\d++L?[,\\]) ]");
 
   private RddNames() {}
 
@@ -70,8 +72,10 @@ public final class RddNames {
     return name != null && !isPath ? ofName(name) : ofClass(rdd.getClass().getSimpleName());
   }
 
+  /** Spark names the RDD of a cached frame after its plan, with all the literals in that. */
   public static String ofName(String given) {
-    return Redactor.PATTERNS.mask(given);
+    boolean isPlan = given.indexOf('\n') >= 0 || COLUMN_ID.matcher(given).find();
+    return isPlan ? ofClass("MapPartitionsRDD") : Redactor.PATTERNS.mask(given);
   }
 
   public static String ofClass(String type) {

@@ -69,10 +69,10 @@ public interface ConnectorContext {
   ReadSource query(
       String sql, String dialect, StructType result, Function<String, ResolvedDataset> naming);
 
-  /** Whether an option of this name holds a credential. An endpoint's are masked in the run. */
+  /** Whether an option of this name holds a credential. An endpoint's are masked in all events. */
   boolean isSecret(String key);
 
-  /** Has the credentials among these options masked wherever the run's messages quote them. */
+  /** Has the credentials among these options masked wherever an event quotes them. */
   void registerSecrets(Map<String, String> options);
 
   /** Returns text without anything that is, or looks like, a credential. */

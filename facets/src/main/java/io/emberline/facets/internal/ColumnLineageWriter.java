@@ -1,6 +1,5 @@
 package io.emberline.facets.internal;
 
-import com.fasterxml.jackson.core.JsonGenerator;
 import io.emberline.facets.ColumnLineage;
 import io.emberline.facets.ColumnSource;
 import java.io.IOException;
@@ -15,9 +14,9 @@ import java.util.Set;
 final class ColumnLineageWriter {
   private static final int SHORT_LIST = 8;
 
-  private final JsonGenerator json;
+  private final MaskingGenerator json;
 
-  ColumnLineageWriter(JsonGenerator json) {
+  ColumnLineageWriter(MaskingGenerator json) {
     this.json = json;
   }
 
@@ -25,7 +24,7 @@ final class ColumnLineageWriter {
     json.writeObjectFieldStart("fields");
     Set<String> written = new HashSet<>();
     for (ColumnLineage.Column column : lineage.columns()) {
-      if (!column.sources().isEmpty() && written.add(column.name())) {
+      if (!column.sources().isEmpty() && written.add(json.asWritten(column.name()))) {
         json.writeObjectFieldStart(column.name());
         writeSources("inputFields", column.sources());
         json.writeEndObject();
@@ -83,7 +82,8 @@ final class ColumnLineageWriter {
       json.writeStringField("subtype", way.kind().name());
       String description = way.description();
       if (description != null) {
-        json.writeStringField("description", description);
+        json.writeFieldName("description");
+        json.writeSql(description);
       }
       json.writeBooleanField("masking", way.masking());
       json.writeEndObject();

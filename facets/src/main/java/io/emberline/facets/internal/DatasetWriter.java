@@ -1,6 +1,5 @@
 package io.emberline.facets.internal;
 
-import com.fasterxml.jackson.core.JsonGenerator;
 import io.emberline.facets.ColumnLineage;
 import io.emberline.facets.Dataset;
 import io.emberline.facets.DatasetName;
@@ -9,9 +8,11 @@ import io.emberline.facets.RowChanges;
 import io.emberline.facets.SchemaField;
 import io.emberline.facets.Volume;
 import java.io.IOException;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
@@ -52,11 +53,11 @@ final class DatasetWriter {
     }
   }
 
-  private final JsonGenerator json;
+  private final MaskingGenerator json;
   private final FacetOutput facets;
   private final Detail detail;
 
-  DatasetWriter(JsonGenerator json, FacetOutput facets, Detail detail) {
+  DatasetWriter(MaskingGenerator json, FacetOutput facets, Detail detail) {
     this.json = json;
     this.facets = facets;
     this.detail = detail;
@@ -117,7 +118,11 @@ final class DatasetWriter {
       json.writeStartObject();
       json.writeStringField("name", field.name());
       writeIfPresent("type", field.type());
-      writeIfPresent("description", field.description());
+      String description = field.description();
+      if (description != null) {
+        json.writeFieldName("description");
+        json.writeText("description", description);
+      }
       if (!field.fields().isEmpty() && detail.isAbove(Detail.NO_NESTED_SCHEMA)) {
         writeFields(field.fields());
       }
@@ -232,7 +237,11 @@ final class DatasetWriter {
     }
     writeIfPresent("rowCount", volume.rows());
     json.writeObjectFieldStart("columnMetrics");
+    Set<String> written = new HashSet<>();
     for (Map.Entry<String, Long> column : dataset.nullCounts().entrySet()) {
+      if (!written.add(json.asWritten(column.getKey()))) {
+        continue;
+      }
       json.writeObjectFieldStart(column.getKey());
       json.writeNumberField("nullCount", column.getValue());
       json.writeEndObject();

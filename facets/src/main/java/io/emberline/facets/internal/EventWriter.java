@@ -38,15 +38,15 @@ public final class EventWriter {
   }
 
   /**
-   * Returns the event as one line of UTF-8.
+   * Returns the event as one line of UTF-8, with every string in it masked.
    *
    * @param onShed told what was left out for size, if anything was
    */
-  public byte[] write(RunEvent event, Consumer<String> onShed) {
+  public byte[] write(RunEvent event, Masking masking, Consumer<String> onShed) {
     try {
       for (Detail detail : Detail.values()) {
         buffer.restart(detail == Detail.NO_SCHEMA ? Long.MAX_VALUE : maxBytes);
-        if (tryWrite(event, detail)) {
+        if (tryWrite(event, masking, detail)) {
           if (detail != Detail.FULL) {
             onShed.accept(shedMessage(detail));
           }
@@ -68,8 +68,8 @@ public final class EventWriter {
         + detail.leftOut();
   }
 
-  private boolean tryWrite(RunEvent event, Detail detail) {
-    try (JsonGenerator json = factory.createGenerator(buffer)) {
+  private boolean tryWrite(RunEvent event, Masking masking, Detail detail) {
+    try (MaskingGenerator json = new MaskingGenerator(factory.createGenerator(buffer), masking)) {
       FacetOutput facets = new FacetOutput(json, producer, disabledFacets);
       json.writeStartObject();
       json.writeStringField("eventType", event.type().name());
@@ -100,7 +100,8 @@ public final class EventWriter {
   private void writeRun(JsonGenerator json, FacetOutput facets, RunEvent event, Detail detail)
       throws IOException {
     json.writeObjectFieldStart("run");
-    json.writeStringField("runId", event.run().runId().toString());
+    json.writeFieldName("runId");
+    json.writeString(new SerializedString(event.run().runId().toString()));
     json.writeObjectFieldStart("facets");
     for (Facet facet : event.runFacets()) {
       boolean sheds = detail != Detail.FULL && facet instanceof StreamedFacet;

@@ -1,6 +1,5 @@
 package io.emberline.facets.internal;
 
-import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.io.SerializedString;
 import io.emberline.facets.Facet;
 import io.emberline.facets.PlainFacet;
@@ -16,11 +15,11 @@ final class FacetOutput {
   private static final SerializedString PRODUCER = new SerializedString("_producer");
   private static final SerializedString SCHEMA_URL = new SerializedString("_schemaURL");
 
-  private final JsonGenerator json;
+  private final MaskingGenerator json;
   private final SerializedString producer;
   private final Set<String> disabled;
 
-  FacetOutput(JsonGenerator json, SerializedString producer, Set<String> disabled) {
+  FacetOutput(MaskingGenerator json, SerializedString producer, Set<String> disabled) {
     this.json = json;
     this.producer = producer;
     this.disabled = disabled;
@@ -59,13 +58,14 @@ final class FacetOutput {
   private void writeEntries(Map<?, ? extends @Nullable Object> entries) throws IOException {
     for (Map.Entry<?, ? extends @Nullable Object> entry : entries.entrySet()) {
       if (entry.getValue() != null) {
-        json.writeFieldName(String.valueOf(entry.getKey()));
-        writeValue(entry.getValue());
+        String key = String.valueOf(entry.getKey());
+        json.writeFieldName(key);
+        writeValue(key, entry.getValue());
       }
     }
   }
 
-  private void writeValue(@Nullable Object value) throws IOException {
+  private void writeValue(String key, @Nullable Object value) throws IOException {
     if (value instanceof Map) {
       json.writeStartObject();
       writeEntries((Map<?, ?>) value);
@@ -73,13 +73,13 @@ final class FacetOutput {
     } else if (value instanceof Collection) {
       json.writeStartArray();
       for (Object item : (Collection<?>) value) {
-        writeValue(item);
+        writeValue(key, item);
       }
       json.writeEndArray();
     } else if (value == null || value instanceof Number || value instanceof Boolean) {
       json.writeObject(value);
     } else {
-      json.writeString(value.toString());
+      json.writeText(key, value.toString());
     }
   }
 }

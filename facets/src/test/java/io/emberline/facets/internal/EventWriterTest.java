@@ -30,6 +30,24 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class EventWriterTest {
+  private static final Masking HIDING =
+      new Masking() {
+        @Override
+        public String name(String name) {
+          return name.replace("hunter2", "NAME");
+        }
+
+        @Override
+        public String sql(String sql) {
+          return sql.replace("hunter2", "SQL");
+        }
+
+        @Override
+        public String text(String key, String text) {
+          return text.replace("hunter2", key);
+        }
+      };
+
   private static final DatasetName ORDERS = DatasetName.of("file", "/orders");
   private static final RunRef RUN = RunRef.of(new UUID(1, 2), "sales", "app.copy");
 
@@ -91,8 +109,29 @@ class EventWriterTest {
 
   private String write(RunEvent event, long limit, String... disabled) {
     return new String(
-        new EventWriter("pkg:test", Set.of(disabled), limit).write(event, shed::add),
+        new EventWriter("pkg:test", Set.of(disabled), limit).write(event, HIDING, shed::add),
         StandardCharsets.UTF_8);
+  }
+
+  @Test
+  void everyStringIsMaskedAccordingToItsKind() {
+    Dataset output =
+        Dataset.named(DatasetName.of("file", "/hunter2"))
+            .schema(List.of(SchemaField.of("hunter2", "string", "hunter2", List.of())))
+            .build();
+    RunEvent event =
+        event(1).toBuilder()
+            .outputs(List.of(output))
+            .runFacets(
+                List.of(
+                    PlainFacet.of(
+                        "own", "url", Map.of("hunter2", Map.of("notes", List.of("hunter2"))))))
+            .build();
+
+    assertThat(write(event, 1_000_000))
+        .doesNotContain("hunter2")
+        .contains(
+            "\"/NAME\"", "\"description\":\"description\"", "\"NAME\":{\"notes\":[\"notes\"]}");
   }
 
   @Test

@@ -177,6 +177,7 @@ class ReplayAgainstLiveIT {
         .isEqualTo(1000);
     assertThat(runs.get(4).problems()).singleElement().asString().contains("where");
     assertThat(replayed.text()).contains("Load with").doesNotContain(PASSWORD, "a-key-of-azure");
+    assertThat(live.text()).contains("Load with").doesNotContain(PASSWORD, "a-key-of-azure");
   }
 
   private static void assertSameRuns(Runs replayed, Runs live) {

@@ -6,6 +6,7 @@ import io.emberline.agent.spi.StatementWatcher;
 import io.emberline.agent.spi.spark.Accessor;
 import io.emberline.agent.spi.spark.Scala;
 import java.util.List;
+import java.util.Map;
 import org.apache.spark.SparkContext;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.scheduler.SparkListenerApplicationEnd;
@@ -35,6 +36,7 @@ public final class EventCapture {
   private final SparkContext spark;
   private final List<StatementWatcher<?>> watchers;
   private final List<String> sessionKeys;
+  private final SessionSettings sessions = new SessionSettings();
   private volatile @Nullable SqlCapture sql;
 
   /**
@@ -57,6 +59,9 @@ public final class EventCapture {
    * @param isLive whether this is the thread that posts the event
    */
   public @Nullable SparkListenerEvent capture(SparkListenerEvent event, boolean isLive) {
+    if (event instanceof SparkListenerApplicationEnd) {
+      sessions.contextStopping();
+    }
     if (isTaskEvent(event) || needsNoSnapshot(event)) {
       return event;
     }
@@ -67,6 +72,11 @@ public final class EventCapture {
     return event.getClass().getName().startsWith("org.apache.spark.sql.")
         ? sql().capture(event, isLive)
         : null;
+  }
+
+  /** Returns the settings of the sessions as they are now, or were when the context stopped. */
+  public List<Map<String, String>> sessionSettings() {
+    return sessions.all();
   }
 
   public CommitMade capture(DetachedCommit commit) {
@@ -103,7 +113,7 @@ public final class EventCapture {
     SqlCapture known = sql;
     if (known == null) {
       synchronized (this) {
-        known = sql != null ? sql : new SqlCapture(spark, watchers, sessionKeys);
+        known = sql != null ? sql : new SqlCapture(spark, watchers, sessionKeys, sessions);
         sql = known;
       }
     }

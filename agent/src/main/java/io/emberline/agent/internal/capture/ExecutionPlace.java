@@ -26,7 +26,7 @@ public abstract class ExecutionPlace {
   /** The streaming query, if this is one of its batches. */
   public abstract @Nullable UUID streamRunId();
 
-  /** The session's values of the settings that a run's events depend on. */
+  /** The session's values of the settings that a run's events depend on, or may quote. */
   public abstract Map<String, String> session();
 
   public static ExecutionPlace of(

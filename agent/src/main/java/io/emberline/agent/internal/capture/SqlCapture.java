@@ -13,6 +13,7 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.apache.spark.SparkContext;
 import org.apache.spark.scheduler.SparkListenerEvent;
 import org.apache.spark.sql.SparkSession;
@@ -25,6 +26,7 @@ import org.apache.spark.sql.execution.ui.SparkListenerDriverAccumUpdates;
 import org.apache.spark.sql.execution.ui.SparkListenerSQLAdaptiveExecutionUpdate;
 import org.apache.spark.sql.execution.ui.SparkListenerSQLExecutionEnd;
 import org.apache.spark.sql.execution.ui.SparkListenerSQLExecutionStart;
+import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.streaming.StreamingQueryListener;
 import org.apache.spark.util.AccumulatorContext;
 import org.apache.spark.util.AccumulatorV2;
@@ -43,15 +45,21 @@ final class SqlCapture {
   private final SparkContext spark;
   private final List<StatementWatcher<?>> watchers;
   private final List<String> sessionKeys;
+  private final SessionSettings sessions;
 
   /** Spark names only the root of an execution, so the nesting is followed here. */
   @SuppressWarnings("ThreadLocalUsage") // one per context, since their ids are unrelated
   private final ThreadLocal<Deque<OpenExecution>> openOnThread = new ThreadLocal<>();
 
-  SqlCapture(SparkContext spark, List<StatementWatcher<?>> watchers, List<String> sessionKeys) {
+  SqlCapture(
+      SparkContext spark,
+      List<StatementWatcher<?>> watchers,
+      List<String> sessionKeys,
+      SessionSettings sessions) {
     this.spark = spark;
     this.watchers = watchers;
     this.sessionKeys = sessionKeys;
+    this.sessions = sessions;
   }
 
   @Nullable Snapshot capture(SparkListenerEvent event, boolean isLive) {
@@ -83,15 +91,18 @@ final class SqlCapture {
     return null;
   }
 
+  /** Returns the values that runs ask for, and all that the session changed: any may be secret. */
   Map<String, String> valuesOf(SparkSession session) {
-    Map<String, String> set = session.sessionState().conf().settings();
-    Map<String, String> values = new HashMap<>();
-    for (String key : sessionKeys) {
-      String value = set.get(key);
-      if (value != null) {
-        values.put(key, value);
-      }
-    }
+    SQLConf conf = session.sessionState().conf();
+    sessions.add(conf);
+    Map<String, String> values = SessionSettings.copyOf(conf);
+    values
+        .entrySet()
+        .removeIf(
+            setting ->
+                !sessionKeys.contains(setting.getKey())
+                    && Objects.equals(
+                        setting.getValue(), spark.conf().get(setting.getKey(), null)));
     return Collections.unmodifiableMap(values);
   }
 

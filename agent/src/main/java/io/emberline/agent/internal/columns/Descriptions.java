@@ -2,7 +2,6 @@ package io.emberline.agent.internal.columns;
 
 import io.emberline.agent.spi.spark.Plans;
 import io.emberline.agent.spi.spark.Scala;
-import io.emberline.settings.internal.Redactor;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.Expression;
@@ -29,6 +28,6 @@ final class Descriptions {
       nodes.addAll(Plans.children(node));
     }
     String text = expression.sql();
-    return text.length() > MAX_LENGTH ? null : Redactor.PATTERNS.mask(text);
+    return text.length() > MAX_LENGTH ? null : text;
   }
 }

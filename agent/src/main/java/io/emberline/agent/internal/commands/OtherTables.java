@@ -12,7 +12,6 @@ import io.emberline.facets.DatasetName;
 import io.emberline.facets.Facet;
 import io.emberline.facets.PlainFacet;
 import io.emberline.facets.internal.SchemaUrls;
-import io.emberline.settings.internal.Redactor;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -113,9 +112,7 @@ public final class OtherTables implements Connector {
 
   private static Facet parse(String key, String json) throws IOException {
     @SuppressWarnings("unchecked") // JSON objects have string keys
-    Map<String, Object> fields =
-        new ObjectMapper()
-            .readValue(Redactor.PATTERNS.mask(json).replace("'***'", "\"***\""), Map.class);
+    Map<String, Object> fields = new ObjectMapper().readValue(json, Map.class);
     fields.remove("_producer");
     Object schemaUrl = fields.remove("_schemaURL");
     return PlainFacet.of(

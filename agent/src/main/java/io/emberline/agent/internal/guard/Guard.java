@@ -3,6 +3,7 @@ package io.emberline.agent.internal.guard;
 import io.emberline.settings.internal.Redactor;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.UnaryOperator;
 import org.slf4j.LoggerFactory;
 
 /** The border with Spark: an Error that leaves a listener stops the user's SparkContext. */
@@ -10,6 +11,12 @@ public final class Guard {
   private static final int MAX_KINDS = 100;
 
   private final Set<String> reported = ConcurrentHashMap.newKeySet();
+  private volatile UnaryOperator<String> mask = Redactor.PATTERNS::mask;
+
+  /** Has its warnings masked by what knows the application's secrets, once there is one. */
+  public void maskWith(UnaryOperator<String> secrets) {
+    mask = secrets;
+  }
 
   public void run(String step, Runnable work) {
     try {
@@ -28,7 +35,7 @@ public final class Guard {
             .warn(
                 "Emberline could not {}; the job is not affected: {}{}",
                 step,
-                Redactor.PATTERNS.mask(failure.toString()),
+                mask.apply(failure.toString()),
                 stack.length == 0 ? "" : " at " + stack[0]);
       }
     } catch (Throwable ignored) {

@@ -22,7 +22,9 @@ public final class Problems {
   }
 
   public void add(String step, Throwable failure) {
-    LoggerFactory.getLogger(Problems.class).debug("Cannot {}", step, failure);
+    // Only the frames: the message is logged once it has been masked.
+    LoggerFactory.getLogger(Problems.class)
+        .debug("Cannot {}: {} at {}", step, failure.getClass().getName(), failure.getStackTrace());
     add("Cannot " + step + ": " + failure);
   }
 

@@ -5,9 +5,11 @@ import io.emberline.agent.internal.columns.ColumnOptions;
 import io.emberline.agent.internal.guard.LruMap;
 import io.emberline.agent.internal.naming.DatasetNames;
 import io.emberline.agent.internal.naming.Schemas;
+import io.emberline.agent.internal.privacy.Secrets;
 import io.emberline.agent.internal.rdds.RddOrigins;
 import io.emberline.agent.internal.sql.SqlReading;
 import io.emberline.agent.spi.Connector;
+import io.emberline.agent.spi.spark.Scala;
 import io.emberline.settings.internal.Keys;
 import io.emberline.settings.internal.Settings;
 import java.util.Collections;
@@ -25,6 +27,7 @@ final class ApplicationContext {
   private static final int QUERIES_KEPT = 16;
 
   final SparkContext spark;
+  final Secrets secrets;
   final List<Connector> connectors;
   final TableMemory memory;
   final RddOrigins origins;
@@ -46,6 +49,7 @@ final class ApplicationContext {
       TableMemory memory,
       RddOrigins origins) {
     this.spark = spark;
+    secrets = new Secrets(settings, Scala.options(spark.conf().getAll()));
     this.connectors = connectors;
     this.memory = memory;
     this.origins = origins;

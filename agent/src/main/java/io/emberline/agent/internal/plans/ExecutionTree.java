@@ -156,6 +156,7 @@ final class ExecutionTree {
   }
 
   private Execution placed(ExecutionPlace place) {
+    application.secrets.learnSession(place.session());
     Execution execution = execution(place.id());
     isHeardLive &= place.isLive();
     if (place.parentId() != Snapshot.NO_EXECUTION) {

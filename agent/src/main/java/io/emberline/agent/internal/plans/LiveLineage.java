@@ -5,6 +5,8 @@ import io.emberline.agent.internal.capture.JobStarted;
 import io.emberline.agent.internal.capture.StreamStarted;
 import io.emberline.agent.internal.catalog.TableMemory;
 import io.emberline.agent.internal.naming.DatasetNames;
+import io.emberline.agent.internal.privacy.HadoopSecrets;
+import io.emberline.agent.internal.privacy.Secrets;
 import io.emberline.agent.internal.rdds.RddJobLineage;
 import io.emberline.agent.internal.rdds.RddOrigins;
 import io.emberline.agent.internal.runs.LineageSource;
@@ -26,6 +28,7 @@ import org.jspecify.annotations.Nullable;
 /** Finds what runs read and write in the plans and RDDs of a running application. */
 public final class LiveLineage implements LineageSource {
   private final ApplicationContext application;
+  private final HadoopSecrets hadoop;
 
   public LiveLineage(
       SparkContext spark,
@@ -34,20 +37,29 @@ public final class LiveLineage implements LineageSource {
       TableMemory memory,
       RddOrigins origins) {
     application = new ApplicationContext(spark, settings, connectors, memory, origins);
+    hadoop = new HadoopSecrets(spark.hadoopConfiguration(), application.secrets);
+  }
+
+  @Override
+  public Secrets secrets() {
+    return application.secrets;
   }
 
   @Override
   public RunLineage ofExecution(long rootId, RunScope scope) {
+    hadoop.runStarted();
     return new ActionLineage(rootId, application, scope);
   }
 
   @Override
   public @Nullable RunLineage ofJob(JobStarted job, RunScope scope) {
+    hadoop.runStarted();
     return RddJobLineage.of(job, new PlanContext(application, scope, null), scope);
   }
 
   @Override
   public RunLineage ofCommit(CommitMade made, RunScope scope) {
+    application.secrets.learnSession(made.session());
     return new RunLineage() {
       @Override
       public @Nullable RunSummary planned() {
@@ -75,6 +87,7 @@ public final class LiveLineage implements LineageSource {
 
   @Override
   public @Nullable RunSummary streamStarted(StreamStarted start, RunScope scope) {
+    application.secrets.learnSession(start.session());
     StreamSources sources = new StreamSources();
     application.streams.put(start.event().runId(), sources);
     StreamStarted.Query query = start.query();
@@ -82,6 +95,7 @@ public final class LiveLineage implements LineageSource {
       return null;
     }
     PlanContext context = new PlanContext(application, scope, query.session());
+    context.registerSecrets(query.sinkOptions());
     context.writesStreamWith(query.sinkOptions());
     LogicalPlanScan plan = LogicalPlanScan.of(query.plan(), context);
     plan.leaves().forEach(leaf -> sources.add(leaf, context));

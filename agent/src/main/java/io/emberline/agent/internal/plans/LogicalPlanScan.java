@@ -1,5 +1,6 @@
 package io.emberline.agent.internal.plans;
 
+import io.emberline.agent.internal.privacy.CipherKeys;
 import io.emberline.agent.internal.scans.ScanMeasurer;
 import io.emberline.agent.spi.ReadSource;
 import io.emberline.agent.spi.WriteTarget;
@@ -58,6 +59,7 @@ final class LogicalPlanScan {
     if (scan.foreignCommand != null && !scan.inputs().isEmpty()) {
       context.unnamed("Unknown command " + scan.foreignCommand.getClass().getName());
     }
+    context.scope.problems().run("find the keys of ciphers", scan::learnKeys);
     scan.seen.clear();
     return scan;
   }
@@ -104,6 +106,16 @@ final class LogicalPlanScan {
 
   boolean hasSourceNamedLater() {
     return leaves.stream().anyMatch(leaf -> context.of(leaf).isNamedLater());
+  }
+
+  private void learnKeys() {
+    List<LogicalPlan> nodes = new ArrayList<>(seen.size());
+    for (Object node : seen) {
+      if (node instanceof LogicalPlan) {
+        nodes.add((LogicalPlan) node);
+      }
+    }
+    context.application.secrets.learnKeys(CipherKeys.inPlan(nodes));
   }
 
   private void walk(boolean takesSql) {

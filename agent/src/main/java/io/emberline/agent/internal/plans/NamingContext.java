@@ -78,12 +78,7 @@ abstract class NamingContext implements ConnectorContext {
       String name,
       @Nullable String uri,
       @Nullable String warehouse) {
-    return StandardFacets.catalog(
-        framework,
-        type,
-        name,
-        uri == null ? null : mask(uri),
-        warehouse == null ? null : mask(warehouse));
+    return StandardFacets.catalog(framework, type, name, uri, warehouse);
   }
 
   @Override
@@ -108,16 +103,12 @@ abstract class NamingContext implements ConnectorContext {
 
   @Override
   public final void registerSecrets(Map<String, String> options) {
-    for (Map.Entry<String, String> option : options.entrySet()) {
-      if (isSecret(option.getKey())) {
-        scope.secrets().add(option.getValue());
-      }
-    }
+    application.secrets.learn(options);
   }
 
   @Override
   public final String mask(String text) {
-    return Redactor.PATTERNS.knowing(scope.secrets()).mask(text);
+    return application.secrets.value(text);
   }
 
   @Override

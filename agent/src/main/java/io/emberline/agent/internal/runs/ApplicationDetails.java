@@ -3,7 +3,6 @@ package io.emberline.agent.internal.runs;
 import io.emberline.facets.Facet;
 import io.emberline.facets.PlainFacet;
 import io.emberline.facets.internal.SchemaUrls;
-import io.emberline.settings.internal.Redactor;
 import java.util.List;
 import org.apache.spark.SparkConf;
 import org.jspecify.annotations.Nullable;
@@ -26,7 +25,7 @@ final class ApplicationDetails {
         "spark_applicationDetails",
         SchemaUrls.ANY_RUN_FACET,
         PlainFacet.object(
-            "master", Redactor.PATTERNS.mask(conf.get("spark.master", "")),
+            "master", conf.get("spark.master", ""),
             "appName", conf.get("spark.app.name", null),
             "applicationId", conf.get("spark.app.id", null),
             "deployMode", conf.get("spark.submit.deployMode", "client"),

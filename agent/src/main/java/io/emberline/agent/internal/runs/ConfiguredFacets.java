@@ -81,7 +81,7 @@ final class ConfiguredFacets {
 
   private static void putMasked(Map<String, Object> values, String key, @Nullable String value) {
     if (value != null) {
-      values.put(key, Redactor.isSecretKey(key) ? Redactor.MASK : Redactor.PATTERNS.mask(value));
+      values.put(key, Redactor.isSecretKey(key) ? Redactor.MASK : value);
     }
   }
 

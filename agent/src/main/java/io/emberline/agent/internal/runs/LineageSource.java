@@ -3,11 +3,15 @@ package io.emberline.agent.internal.runs;
 import io.emberline.agent.internal.capture.CommitMade;
 import io.emberline.agent.internal.capture.JobStarted;
 import io.emberline.agent.internal.capture.StreamStarted;
+import io.emberline.agent.internal.privacy.Secrets;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** Says what runs read and write: from Spark's live plans, or from those in an event log. */
 public interface LineageSource {
+  /** The application's secrets, which grow as its plans and settings are seen. */
+  Secrets secrets();
+
   /** For a root SQL execution and all that is nested in it. */
   RunLineage ofExecution(long rootId, RunScope scope);
 

@@ -86,6 +86,9 @@ final class Run {
   void finish(Ending ending, long time, Consumer<RunResult> then) {
     state = State.AWAITING_LOOKUPS;
     long start = Objects.requireNonNullElse(details.startMillis(), time);
+    if (!ending.succeeded()) { // a finding may quote the error
+      scope.problems().run("read the settings", application.lineage.secrets()::catchUp);
+    }
     if (stages != null) {
       scope.problems().run("sum up the stages", () -> stages().stop(start, time));
     }
@@ -131,8 +134,9 @@ final class Run {
     }
   }
 
-  String mask(String text) {
-    return application.emitter.mask(text, scope.secrets());
+  /** For text that is cut before it reaches the exit, where half a secret would pass. */
+  private String mask(String text) {
+    return application.lineage.secrets().message(text);
   }
 
   /** Keeps only what is true of the run, given how it ended, and adds its stages. */
@@ -151,7 +155,11 @@ final class Run {
     }
     RunFacts facts =
         RunFacts.of(
-            summary.inputs(), summary.outputs(), ending.succeeded(), details.place(), this::mask);
+            summary.inputs(),
+            summary.outputs(),
+            ending.succeeded(),
+            details.place(),
+            application.lineage.secrets()::error);
     StageReport report =
         scope.problems().attempt("sum up the stages", () -> stages().report(facts));
     return summary.toBuilder().stages(report).build();

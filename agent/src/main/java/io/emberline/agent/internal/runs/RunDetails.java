@@ -130,6 +130,6 @@ final class RunDetails {
             "jobGroup",
             properties.getProperty("spark.jobGroup.id"),
             "jobCallSite",
-            site == null ? null : mask.apply(site)));
+            site));
   }
 }

@@ -1,5 +1,7 @@
 package io.emberline.agent.internal.runs;
 
+import io.emberline.agent.internal.privacy.RowValues;
+import io.emberline.agent.internal.privacy.Secrets;
 import io.emberline.facets.Dataset;
 import io.emberline.facets.DatasetName;
 import io.emberline.facets.Facet;
@@ -7,6 +9,7 @@ import io.emberline.facets.Lifecycle;
 import io.emberline.facets.internal.RunEvent;
 import io.emberline.facets.internal.RunRef;
 import io.emberline.facets.internal.StandardFacets;
+import io.emberline.facets.internal.stages.Finding;
 import io.emberline.facets.internal.stages.StageReport;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -27,6 +30,7 @@ final class RunEvents {
   private final JobScope job;
   private final RunRef self;
   private final RunScope scope;
+  private final Secrets secrets;
   private final long startMillis;
   private final List<Facet> runFacets = new ArrayList<>();
   private final List<Facet> jobFacets = new ArrayList<>();
@@ -37,6 +41,7 @@ final class RunEvents {
     this.job = job;
     this.self = self;
     this.scope = scope;
+    secrets = application.lineage.secrets();
     this.startMillis = startMillis;
     if (job.parentFacet() != null) {
       runFacets.add(job.parentFacet());
@@ -58,7 +63,8 @@ final class RunEvents {
     if (text == null) {
       return;
     }
-    String sql = mask(text);
+    // Half a secret would pass the exit.
+    String sql = text.length() > MAX_SQL_LENGTH ? secrets.sql(text) : text;
     jobFacets.add(StandardFacets.sql(shortened(sql, MAX_SQL_LENGTH)));
     if (sql.length() > MAX_SQL_LENGTH) {
       scope
@@ -91,12 +97,13 @@ final class RunEvents {
     StageReport stages = summary.stages();
     if (stages != null) {
       facets.add(stages);
-      stages.findings().forEach(finding -> LOG.warn("{}: {}", self.jobName(), finding.message()));
+      for (Finding finding : stages.findings()) {
+        LOG.warn("{}: {}", secrets.name(self.jobName()), secrets.name(finding.message()));
+      }
     }
-    List<String> problems = new ArrayList<>(scope.problems().messages());
-    problems.replaceAll(this::mask);
+
     RunEvent.Type type = ending == null ? RunEvent.Type.RUNNING : ending.type();
-    emit(type, Math.max(time, startMillis), summary, facets, problems);
+    emit(type, Math.max(time, startMillis), summary, facets, scope.problems().messages());
   }
 
   /** Consumers act on DROP and RENAME as soon as they see them, so those wait for success. */
@@ -115,11 +122,14 @@ final class RunEvents {
   private @Nullable Facet errorFacet(Ending ending) {
     String message = ending.message();
     String trace = ending.stackTrace();
-    return message == null
-        ? null
-        : StandardFacets.errorMessage(
-            shortened(mask(message), MAX_MESSAGE),
-            trace == null ? null : shortened(mask(trace), MAX_STACK_TRACE));
+    if (message == null) {
+      return null;
+    }
+    scope.problems().run("read the settings", secrets::catchUp);
+    RowValues values = RowValues.quotedIn(message, trace);
+    return StandardFacets.errorMessage(
+        shortened(secrets.message(values.mask(message)), MAX_MESSAGE),
+        trace == null ? null : shortened(secrets.message(values.mask(trace)), MAX_STACK_TRACE));
   }
 
   /** Keeps both ends: the first cause stands last. */
@@ -127,10 +137,6 @@ final class RunEvents {
     return text.length() <= limit
         ? text
         : text.substring(0, limit / 2) + "\n...\n" + text.substring(text.length() - limit / 2);
-  }
-
-  private String mask(String text) {
-    return application.emitter.mask(text, scope.secrets());
   }
 
   private void emit(
@@ -145,7 +151,8 @@ final class RunEvents {
             .outputs(linked(summary.outputs(), summary.inputs()))
             .problems(problems)
             .build(),
-        job.root());
+        job.root(),
+        secrets);
   }
 
   /** A table that is both read and written has its symlink on both sides. */

@@ -60,7 +60,8 @@ public final class RunOptions {
   }
 
   String appName(String given) {
-    return JobNames.normalize(hasStableNames ? StableNames.application(given) : given);
+    String name = Redactor.PATTERNS.mask(given); // normalised, a credential has no shape
+    return JobNames.normalize(hasStableNames ? StableNames.application(name) : name);
   }
 
   /** Returns {@code <application>.<command>[.<what it writes>]}, or a name that lasts. */

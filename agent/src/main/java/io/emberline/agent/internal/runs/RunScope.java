@@ -4,13 +4,11 @@ import io.emberline.agent.internal.guard.Problems;
 import io.emberline.agent.internal.lookups.LookupPool;
 import io.emberline.agent.internal.lookups.RunLookups;
 import io.emberline.agent.internal.tasks.TaskTotals;
-import java.util.HashSet;
-import java.util.Set;
 
 /** What one run collects. It goes when the run ends. */
 public final class RunScope {
   private final Problems problems = new Problems();
-  private final Set<String> secrets = new HashSet<>(0);
+
   private final TaskTotals totals;
   private final LookupPool pool;
   private final RunLookups lookups;
@@ -32,11 +30,6 @@ public final class RunScope {
 
   public Problems problems() {
     return problems;
-  }
-
-  /** The credentials met so far, of which the run's messages are cleaned. */
-  public Set<String> secrets() {
-    return secrets;
   }
 
   public TaskTotals totals() {

@@ -97,9 +97,7 @@ final class StreamTotals implements RunLineage {
   private void batchEnded(RunResult batch) {
     add(batch.summary());
     scope.problems().addAll(batch.run().scope.problems());
-    if (scope.secrets().size() < MAX_DATASETS) {
-      scope.secrets().addAll(batch.run().scope.secrets());
-    }
+
     // A failed batch is the last, and explains the ending better than a slow one.
     if (batch.summary().stages() != null
         && (batch.millis() > slowestMillis || !batch.ending().succeeded())) {

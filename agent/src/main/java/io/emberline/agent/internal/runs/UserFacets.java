@@ -8,7 +8,6 @@ import io.emberline.facets.PlainFacet;
 import io.emberline.facets.internal.RunEvent;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.UnaryOperator;
 
 /** Adds the facets of the user's {@link FacetProvider}s to an event. */
 final class UserFacets {
@@ -18,7 +17,7 @@ final class UserFacets {
     this.providers = providers;
   }
 
-  RunEvent addTo(RunEvent event, UnaryOperator<String> mask) {
+  RunEvent addTo(RunEvent event) {
     if (providers.isEmpty()) {
       return event;
     }
@@ -41,7 +40,7 @@ final class UserFacets {
           });
     }
     List<String> problems = new ArrayList<>(event.problems());
-    failures.messages().forEach(message -> problems.add(mask.apply(message)));
+    problems.addAll(failures.messages());
     return event.toBuilder().runFacets(runFacets).jobFacets(jobFacets).problems(problems).build();
   }
 

@@ -19,7 +19,7 @@ public abstract class RunFacts {
   /** Where the user's code started the run, such as {@code etl.py:42}. */
   public abstract @Nullable String codeLine();
 
-  /** Takes credentials out of text that comes from Spark. */
+  /** Takes what is private out of Spark's reason for a failure, before that is cut. */
   public abstract UnaryOperator<String> mask();
 
   public static RunFacts of(

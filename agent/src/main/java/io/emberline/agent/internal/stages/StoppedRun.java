@@ -64,7 +64,7 @@ final class StoppedRun {
               ? "write " + ScanNames.ofPath(outputs.get(0).name().name())
               : "write");
     }
-    operators.replaceAll(facts.mask());
+
     return List.copyOf(operators);
   }
 

@@ -65,14 +65,16 @@ final class LoggedAction implements RunLineage {
     } else if (snapshot instanceof JobStarted) {
       ranJob = true;
       rdds.jobStarted((JobStarted) snapshot);
-      catalog.settings.addSecrets(((JobStarted) snapshot).event().properties(), scope.secrets());
+      // Spark redacts some credentials in its settings, but none in the properties of a job.
+      catalog.secrets.learn(Scala.options(((JobStarted) snapshot).event().properties()));
     }
   }
 
   private void started(ExecutionStarted snapshot) {
     SparkListenerSQLExecutionStart start = snapshot.event();
-    catalog.settings.changed(Scala.options(start.modifiedConfigs()));
-    catalog.settings.addSecrets(null, scope.secrets());
+    Map<String, String> changed = Scala.options(start.modifiedConfigs());
+    catalog.settings.changed(changed);
+    catalog.secrets.learnSession(changed);
     UUID streamRunId = snapshot.place().streamRunId();
     if (start.executionId() == rootId && streamRunId != null) {
       stream = streams.apply(streamRunId);

@@ -5,6 +5,7 @@ import io.emberline.agent.internal.connectors.jdbc.Database;
 import io.emberline.agent.internal.files.FileRoots;
 import io.emberline.agent.internal.guard.LruMap;
 import io.emberline.agent.internal.naming.DatasetNames;
+import io.emberline.agent.internal.privacy.Secrets;
 import io.emberline.agent.internal.replay.text.TableId;
 import io.emberline.agent.spi.ResolvedDataset;
 import io.emberline.facets.Dataset;
@@ -25,11 +26,13 @@ final class LoggedCatalog {
 
   final LoggedSettings settings;
   final DatasetNames names;
+  final Secrets secrets;
   private final Map<String, URI> locations = new LruMap<>(REMEMBERED_TABLES);
 
-  LoggedCatalog(LoggedSettings settings, DatasetNames names) {
+  LoggedCatalog(LoggedSettings settings, DatasetNames names, Secrets secrets) {
     this.settings = settings;
     this.names = names;
+    this.secrets = secrets;
   }
 
   Dataset at(URI location) {

@@ -1,5 +1,7 @@
 package io.emberline.agent.internal.replay.datasets;
 
+import io.emberline.agent.internal.naming.JobNames;
+import io.emberline.agent.internal.privacy.CipherKeys;
 import io.emberline.agent.internal.replay.text.Arguments;
 import io.emberline.agent.internal.replay.text.LoggedNode;
 import io.emberline.agent.internal.replay.text.PlanDescription;
@@ -63,14 +65,11 @@ final class LoggedExecution {
     isPlanned = !top.name().isEmpty();
     boolean isWrapped = top.kind().equals("WholeStageCodegen") && !top.children().isEmpty();
     LoggedNode named = isWrapped ? top.children().get(0) : top;
-    // A JDBC scan is named after its query, and others after an identity hash.
-    command =
-        named.name().contains("JDBCRelation((")
-            ? "Scan JDBCRelation"
-            : named.name().replaceAll("@\\p{XDigit}{1,8}\\b", "");
+    command = JobNames.ofNode(named.name());
   }
 
   void planned(SparkPlanInfo plan, @Nullable String text) {
+    catalog.secrets.learnKeys(CipherKeys.inText(text == null ? "" : text));
     if (isPlanned && !infersSchema) {
       PlanDescription description = new PlanDescription(text);
       writes.clear();
@@ -122,6 +121,11 @@ final class LoggedExecution {
   }
 
   private void readCommand(LoggedNode node, Arguments arguments) {
+    for (String part : arguments.parts()) {
+      if (part.startsWith("[") || part.startsWith("Map(")) { // Spark redacts only some options
+        catalog.secrets.learn(Arguments.options(part));
+      }
+    }
     String kind = node.kind().replaceAll("^(?:Gpu|Photon)|Edge$", "");
     for (CommandReader family :
         List.of(

@@ -5,6 +5,7 @@ import io.emberline.agent.internal.capture.JobStarted;
 import io.emberline.agent.internal.capture.StreamStarted;
 import io.emberline.agent.internal.guard.LruMap;
 import io.emberline.agent.internal.naming.DatasetNames;
+import io.emberline.agent.internal.privacy.Secrets;
 import io.emberline.agent.internal.rdds.RddJobLineage;
 import io.emberline.agent.internal.replay.logs.LogReading;
 import io.emberline.agent.internal.runs.LineageSource;
@@ -12,6 +13,7 @@ import io.emberline.agent.internal.runs.RunLineage;
 import io.emberline.agent.internal.runs.RunScope;
 import io.emberline.agent.internal.runs.RunSummary;
 import io.emberline.agent.internal.spark.Executions;
+import io.emberline.agent.spi.spark.Scala;
 import io.emberline.facets.Dataset;
 import io.emberline.settings.internal.Settings;
 import java.util.HashMap;
@@ -38,8 +40,14 @@ public final class LoggedLineage implements LineageSource {
    */
   public LoggedLineage(
       LoggedSettings logged, Settings settings, Function<Predicate<String>, LogReading> log) {
-    catalog = new LoggedCatalog(logged, new DatasetNames(settings));
+    catalog =
+        new LoggedCatalog(logged, new DatasetNames(settings), new Secrets(settings, logged.all()));
     reports = new ProgressReports(log);
+  }
+
+  @Override
+  public Secrets secrets() {
+    return catalog.secrets;
   }
 
   @Override
@@ -50,13 +58,14 @@ public final class LoggedLineage implements LineageSource {
 
   @Override
   public @Nullable RunLineage ofJob(JobStarted job, RunScope scope) {
+    catalog.secrets.learn(Scala.options(job.event().properties()));
     StageInfo stage = job.lastStage();
     if (stage == null || RddJobLineage.isPreparation(stage) || RddJobLineage.isOfSparkSql(stage)) {
       return null;
     }
     LoggedRdds rdds = new LoggedRdds(catalog, checkpoints);
     rdds.jobStarted(job);
-    catalog.settings.addSecrets(job.event().properties(), scope.secrets());
+
     RDDInfo last = rdds.last();
     boolean saves =
         stage.details().contains(".SparkHadoopWriter$.")

@@ -1,26 +1,21 @@
 package io.emberline.agent.internal.replay.datasets;
 
-import io.emberline.agent.internal.guard.LruMap;
 import io.emberline.agent.internal.replay.text.Arguments;
-import io.emberline.settings.internal.Redactor;
 import java.net.URI;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.Properties;
 import java.util.Set;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
 /** The settings of a logged application, with what its sessions have changed so far. */
 public final class LoggedSettings {
-  private static final int MAX_KEYS = 5_000;
 
   /** Spark 3.0 lists every path of a scan. */
   final boolean cutsPathLists;
 
   private final Map<String, String> values;
-  private final Map<String, String> secrets = new LruMap<>(MAX_KEYS);
-  private final Map<String, Boolean> holdsSecret = new LruMap<>(MAX_KEYS);
+
   private final String user;
   private final @Nullable String workingFolder;
 
@@ -41,34 +36,16 @@ public final class LoggedSettings {
     return value == null || value.isBlank() || value.contains(Arguments.REDACTED) ? null : value;
   }
 
+  Map<String, String> all() {
+    return values;
+  }
+
   Set<String> keys() {
     return values.keySet();
   }
 
   void changed(Map<String, String> inSession) {
     values.putAll(inSession);
-    learnSecrets(inSession);
-  }
-
-  /**
-   * Adds the credentials that sessions have set. Spark redacts some in its settings, but none in
-   * the properties of a job.
-   */
-  void addSecrets(@Nullable Properties job, Set<String> toRun) {
-    if (job != null) {
-      learnSecrets(job);
-    }
-    toRun.addAll(secrets.values());
-  }
-
-  private void learnSecrets(Map<?, ?> settings) {
-    settings.forEach(
-        (key, value) -> {
-          if (holdsSecret.computeIfAbsent(key.toString(), Redactor::namesCredential)
-              && !Arguments.REDACTED.equals(value)) {
-            secrets.put(key.toString(), value.toString());
-          }
-        });
   }
 
   /** Completes a path on the driver's own disk. */

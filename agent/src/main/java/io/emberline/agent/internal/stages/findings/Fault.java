@@ -115,7 +115,7 @@ final class Fault {
     if (codeLine != null) {
       message.append(" The action is at ").append(codeLine).append('.');
     }
-    String text = mask.apply(message.toString());
+    String text = message.toString();
     Finding finding =
         partition < 0
             ? Finding.ofStage(kind, stageId, text)

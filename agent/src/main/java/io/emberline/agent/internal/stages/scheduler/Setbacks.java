@@ -1,5 +1,6 @@
 package io.emberline.agent.internal.stages.scheduler;
 
+import io.emberline.agent.internal.privacy.RowValues;
 import io.emberline.agent.spi.spark.Scala;
 import java.util.LinkedHashSet;
 import java.util.Set;
@@ -87,11 +88,14 @@ public final class Setbacks {
       return firstLine(reason.toErrorString());
     }
     ExceptionFailure failure = (ExceptionFailure) reason;
-    String text = failure.description() == null ? "" : failure.description().strip();
+    String said = failure.description() == null ? "" : failure.description().strip();
+    // Before a line is picked, since another may show what is a row's value in this one.
+    String text =
+        RowValues.quotedIn(said, failure.fullStackTrace()).mask(failure.className() + ": " + said);
     if (failure.className().endsWith(".PythonException")) {
       return text.substring(text.lastIndexOf('\n') + 1); // a traceback ends in its cause
     }
-    return failure.className() + (text.isEmpty() ? "" : ": " + firstLine(text));
+    return said.isEmpty() ? failure.className() : firstLine(text);
   }
 
   public static String firstLine(@Nullable String text) {

@@ -10,6 +10,7 @@ import io.emberline.agent.internal.guard.Guard;
 import io.emberline.agent.internal.lookups.LookupPool;
 import io.emberline.agent.internal.runs.ApplicationInfo;
 import io.emberline.agent.internal.runs.Emitter;
+import io.emberline.agent.internal.runs.LineageSource;
 import io.emberline.agent.internal.runs.RunOptions;
 import io.emberline.agent.internal.runs.RunTracker;
 import io.emberline.agent.internal.spark.Contexts;
@@ -137,11 +138,14 @@ public final class Agent implements ConnectorHost {
     LoggerFactory.getLogger(Agent.class)
         .info("Emberline {} sends lineage to {}", Emitter.VERSION, delivery.destination());
     guard.run("register its metrics", () -> DeliveryMetrics.register(spark, delivery.counters()));
+    LineageSource lineage = connectors.lineage(spark, settings);
+    lineage.secrets().follow(capture::sessionSettings);
+    guard.maskWith(lineage.secrets()::error);
     runs =
         new RunTracker(
             ApplicationInfo.of(spark),
             settings,
-            connectors.lineage(spark, settings),
+            lineage,
             new LookupPool(LookupPool.LIMIT, () -> feed.post(Snapshot.Signal.LOOKUPS_READY), guard),
             new Emitter(settings, spark.conf(), Extensions.facetProviders(guard), delivery::send),
             driver::isBeingKilled);

@@ -38,7 +38,7 @@ class PrivateValuesIT {
     SparkApp spark =
         Replayed.logging(logs, "spark.sql.ansi.enabled", "true", "spark.db.password", "people");
     try (Warnings log = new Warnings()) {
-      people = spark.parquet("people", spark.sql("SELECT 'row-078-05-1120' ssn, 1 n"));
+      people = spark.parquet("people", spark.sql("SELECT concat('row-078-05-', 1120) ssn, 1 n"));
       spark.read(people).createOrReplaceTempView("people");
       spark.parquet("harmless", spark.sql(HARMLESS));
       useKeys(spark);

@@ -62,8 +62,14 @@ final class CredentialShapes {
         end++;
       }
       boolean isFolder = text.startsWith("/", start - 1) && text.startsWith("=", end);
+      boolean isNestedClass =
+          text.startsWith("$", start - 1)
+              && text.startsWith(":", end)
+              && start > 1
+              && Character.isLetter(text.charAt(start - 2));
       boolean isCandidate =
           !isFolder
+              && !isNestedClass
               && end - start <= MAX_NAME_LENGTH
               && separator.region(end, text.length()).lookingAt();
       Matcher value = isCandidate ? valueAfter(text, start, separator) : null;

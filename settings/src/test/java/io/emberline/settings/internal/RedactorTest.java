@@ -56,6 +56,7 @@ class RedactorTest {
       strings = {
         "SELECT password, token FROM users WHERE id = 3",
         "abfss://box@account.dfs.core.windows.net/orders",
+        "SecretManager$InvalidToken: it has expired",
         "hdfs://namenode:8020/mail/ann@example.com"
       })
   void leavesOtherTextAlone(String text) {

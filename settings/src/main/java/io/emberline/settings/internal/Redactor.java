@@ -14,8 +14,6 @@ public final class Redactor {
   /** Masks what looks like a credential, knowing none by value. */
   public static final Redactor PATTERNS = new Redactor(new KnownSecrets(List.of()));
 
-  private static final UnaryOperator<String> HIDE = secret -> MASK;
-
   private final KnownSecrets known;
 
   private Redactor(KnownSecrets known) {
@@ -63,6 +61,10 @@ public final class Redactor {
     CipherCalls.replace(text, collectingInto(arguments));
     arguments.replaceAll(CipherCalls::innermost);
     return arguments;
+  }
+
+  private static String hide(@SuppressWarnings("unused") String secret) {
+    return MASK;
   }
 
   private static UnaryOperator<String> collectingInto(List<String> found) {
@@ -120,17 +122,18 @@ public final class Redactor {
     if (!CredentialShapes.mayBeIn(sql) && !CipherCalls.mayBeIn(sql) && !known.isAnyIn(sql)) {
       return sql;
     }
-    return known.mask(SqlSecrets.replace(sql, HIDE, this::mask), Rarity.UNIQUE);
+    return known.mask(SqlSecrets.replace(sql, Redactor::hide, this::mask), Rarity.UNIQUE);
   }
 
   /** For the name of a job, dataset or column. Spark makes some of those from expressions. */
   public String maskName(String name) {
     return name.indexOf('(') < 0
         ? known.mask(name, Rarity.UNIQUE)
-        : CipherCalls.replace(known.mask(name, Rarity.MIXED), HIDE);
+        : CipherCalls.replace(known.mask(name, Rarity.MIXED), Redactor::hide);
   }
 
   private String mask(String text, Rarity least) {
-    return CredentialShapes.replace(CipherCalls.replace(known.mask(text, least), HIDE), HIDE);
+    return CredentialShapes.replace(
+        CipherCalls.replace(known.mask(text, least), Redactor::hide), Redactor::hide);
   }
 }

@@ -147,7 +147,7 @@ public final class Agent implements ConnectorHost {
             settings,
             lineage,
             new LookupPool(LookupPool.LIMIT, () -> feed.post(Snapshot.Signal.LOOKUPS_READY), guard),
-            new Emitter(settings, spark.conf(), Extensions.facetProviders(guard), delivery::send),
+            new Emitter(settings, Extensions.facetProviders(guard), delivery::send),
             driver::isBeingKilled);
     exit =
         new ApplicationExit(

@@ -30,6 +30,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** However the driver goes, the application's run ends, and no run is left open. */
 class EndingsIT {
+  private static final String TOKEN = "t0ken-of-a-write";
+
   @TempDir Path folder;
 
   /** Writes once, then ends as its argument says. */
@@ -37,11 +39,12 @@ class EndingsIT {
     public static void main(String[] args) throws Exception {
       SparkSession spark = SparkSession.builder().getOrCreate();
       spark.range(0, 10, 1, 1).selectExpr("string(id)").write().text("first");
+      spark.range(1).write().format("noop").option("token", TOKEN).mode("append").save();
       if (args[0].equals("throw")) {
-        throw new IllegalStateException("the driver's own bug");
+        throw new IllegalStateException("the driver's own bug with " + TOKEN);
       } else if (args[0].equals("finally")) {
         try {
-          throw new IllegalStateException("the driver's own bug");
+          throw new IllegalStateException("the driver's own bug with " + TOKEN);
         } finally {
           spark.stop();
         }
@@ -184,7 +187,8 @@ class EndingsIT {
         .containsExactly(10L);
     assertThat(runs().application().types()).containsExactly("START", "RUNNING", "FAIL");
     assertThat(runs().application().runFacet("errorMessage").get("message").asText())
-        .isEqualTo("the driver's own bug");
+        .isEqualTo("the driver's own bug with ***");
+    assertThat(runs().text()).doesNotContain(TOKEN);
     assertThat(folder.resolve("stderr")).content().contains("the driver's own bug");
   }
 

@@ -64,11 +64,7 @@ final class LogReplay {
             settings,
             new LoggedLineage(logged, settings, log),
             new LookupPool(LookupPool.LIMIT, () -> {}, guard),
-            new Emitter(
-                settings,
-                info.conf(),
-                Extensions.facetProviders(guard),
-                counting.andThen(destination)),
+            new Emitter(settings, Extensions.facetProviders(guard), counting.andThen(destination)),
             () -> false);
     if (header.lacksStart) {
       faults.add("The log lacks its beginning, so the application starts with its first job here");

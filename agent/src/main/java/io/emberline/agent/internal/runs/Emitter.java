@@ -16,7 +16,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
-import org.apache.spark.SparkConf;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -36,11 +35,7 @@ public final class Emitter {
 
   private final Set<String> warned = new HashSet<>();
 
-  public Emitter(
-      Settings settings,
-      SparkConf conf,
-      List<FacetProvider> providers,
-      Consumer<Envelope> destination) {
+  public Emitter(Settings settings, List<FacetProvider> providers, Consumer<Envelope> destination) {
     userFacets = new UserFacets(providers);
     this.destination = destination;
     writer =

@@ -224,7 +224,7 @@ class RunTrackerPropertyTest {
             SETTINGS,
             new SparkConnectors(List.of()).lineage(context, SETTINGS),
             new LookupPool(GRACE, () -> {}, new Guard()),
-            new Emitter(SETTINGS, context.conf(), List.of(), collect),
+            new Emitter(SETTINGS, List.of(), collect),
             () -> false);
     bus.subList(0, stop).forEach(tracker::accept);
     tracker.endOpenRuns(System.currentTimeMillis(), false, GRACE, run -> true);

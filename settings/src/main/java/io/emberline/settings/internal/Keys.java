@@ -150,7 +150,7 @@ public final class Keys {
           "emberline.names",
           NameStyle.COMPATIBLE,
           "`compatible` keeps the names of openlineage-spark. `stable` folds dates and "
-              + "random ids out of paths, and names a job after what it writes.");
+              + "random ids out of paths and symlinks, and names a job after what it writes.");
   public static final Key<Optional<String>> SPOOL_DIR =
       Key.text(
           "emberline.spool.dir",

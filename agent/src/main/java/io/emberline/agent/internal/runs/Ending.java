@@ -92,6 +92,8 @@ public final class Ending {
   }
 
   /**
+   * A status that a signal leaves is an ABORT, and any other but 0 a failure.
+   *
    * @param frames where the exit was called from, or nothing
    */
   public static Ending ofExitStatus(int status, String frames) {

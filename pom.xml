@@ -23,11 +23,9 @@
 
   <modules>
     <module>facets</module>
-    <module>runs</module>
     <module>settings</module>
     <module>transports</module>
     <module>agent</module>
-    <module>compatibility</module>
     <module>cli</module>
     <module>examples</module>
     <module>examples/custom-transport</module>
@@ -61,11 +59,6 @@
       <dependency>
         <groupId>io.emberline</groupId>
         <artifactId>emberline-settings</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>io.emberline</groupId>
-        <artifactId>emberline-runs</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -246,7 +239,7 @@
               </dependency>
             </dependencies>
             <configuration>
-              <configLocation>${maven.multiModuleProjectDirectory}/config/checkstyle.xml</configLocation>
+              <configLocation>${maven.multiModuleProjectDirectory}/.ci/config/checkstyle.xml</configLocation>
               <includeTestSourceDirectory>true</includeTestSourceDirectory>
               <includeResources>false</includeResources>
               <includeTestResources>false</includeTestResources>

@@ -10,7 +10,7 @@
   <artifactId>emberline-spark</artifactId>
   <name>Emberline for Spark</name>
   <description>A Spark listener that sends OpenLineage events with exact statistics.</description>
-  <!-- release/build gives the address. Other builds leave it out of the installed POM. -->
+  <!-- .ci/release gives the address. Other builds leave it out of the installed POM. -->
   <url>${emberline.url}</url>
   <scm>
     <url>${emberline.url}</url>
@@ -27,10 +27,6 @@
     <dependency>
       <groupId>io.emberline</groupId>
       <artifactId>emberline-facets</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>io.emberline</groupId>
-      <artifactId>emberline-runs</artifactId>
     </dependency>
     <dependency>
       <groupId>io.emberline</groupId>
@@ -268,7 +264,7 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <argLine>@${maven.multiModuleProjectDirectory}/config/spark-jvm.args -XX:TieredStopAtLevel=1</argLine>
+          <argLine>@${maven.multiModuleProjectDirectory}/.ci/config/spark-jvm.args -XX:TieredStopAtLevel=1</argLine>
         </configuration>
       </plugin>
       <plugin>

@@ -14,7 +14,7 @@
   <dependencies>
     <dependency>
       <groupId>io.emberline</groupId>
-      <artifactId>emberline-runs</artifactId>
+      <artifactId>emberline-facets</artifactId>
     </dependency>
     <dependency>
       <groupId>io.emberline</groupId>

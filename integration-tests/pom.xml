@@ -255,7 +255,7 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
-          <argLine>@${maven.multiModuleProjectDirectory}/config/spark-jvm.args -Xmx3g -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=400m -XX:+UseSerialGC</argLine>
+          <argLine>@${maven.multiModuleProjectDirectory}/.ci/config/spark-jvm.args -Xmx3g -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=400m -XX:+UseSerialGC</argLine>
           <runOrder>alphabetical</runOrder>
           <failIfNoTests>true</failIfNoTests>
           <environmentVariables>

@@ -17,10 +17,6 @@
       <artifactId>emberline-facets</artifactId>
     </dependency>
     <dependency>
-      <groupId>io.emberline</groupId>
-      <artifactId>emberline-runs</artifactId>
-    </dependency>
-    <dependency>
       <groupId>io.openlineage</groupId>
       <artifactId>openlineage-java</artifactId>
     </dependency>

@@ -19,7 +19,7 @@ from contextlib import suppress
 from types import FrameType
 from typing import Any, Callable
 
-_LISTENER = "io.emberline.agent.internal.exit.PythonProgram"
+_LISTENER = "io.emberline.agent.internal.input.exit.PythonProgram"
 # The listener answers within its own shutdown.timeout. This only bounds a JVM that hangs.
 _PATIENCE_SECONDS = 15
 _INTERRUPTED = 130

@@ -1,6 +1,6 @@
 package io.emberline.agent;
 
-import io.emberline.agent.internal.replay.ReplayCommand;
+import io.emberline.agent.internal.input.log.ReplayCommand;
 import java.util.List;
 import org.apache.spark.SparkConf;
 

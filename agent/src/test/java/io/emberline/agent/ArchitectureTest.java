@@ -1,5 +1,7 @@
 package io.emberline.agent;
 
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
+import com.tngtech.archunit.base.DescribedPredicate;
 import static com.tngtech.archunit.base.DescribedPredicate.not;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
 import static com.tngtech.archunit.core.domain.JavaModifier.PUBLIC;
@@ -22,7 +24,11 @@ import org.junit.jupiter.api.Test;
 
 /** The borders between modules and packages, and what lets one jar serve every Spark. */
 class ArchitectureTest {
-  private static final String CONNECTORS = "io.emberline.agent.internal.connectors..";
+  /** Spark's own stores share the agent's memory of tables and RDDs. */
+  private static final DescribedPredicate<JavaClass> OTHERS_STORES =
+      resideInAPackage("..internal.stores.*")
+          .and(not(resideInAnyPackage("..stores.(spark|files|rdds|loading)")));
+
   private static final JavaClasses CLASSES =
       new ClassFileImporter()
           .withImportOption(new ImportOption.DoNotIncludeTests())
@@ -34,19 +40,14 @@ class ArchitectureTest {
   }
 
   @Test
-  void facetsAndTransportsKnowNeitherSparkNorEachOther() {
+  void onlyTheAgentKnowsSpark() {
     keep(
         "io.emberline.facets..",
         "org.apache.spark..",
         "scala..",
         "io.emberline.agent..",
         "io.emberline.transports..");
-    keep(
-        "io.emberline.transports..",
-        "org.apache.spark..",
-        "scala..",
-        "io.emberline.agent..",
-        "io.emberline.facets..");
+    keep("io.emberline.transports..", "org.apache.spark..", "scala..", "io.emberline.agent..");
   }
 
   @Test
@@ -58,10 +59,10 @@ class ArchitectureTest {
   void runsKnowNothingOfPlansOrStores() {
     keep(
         "..agent.internal.runs..",
-        "..internal.plans..",
-        "..internal.connectors..",
-        "..internal.commands..",
-        "..internal.catalog..",
+        "..lineage.plans..",
+        "..lineage.logged..",
+        "..lineage.catalog..",
+        "..internal.stores..",
         "org.apache.spark.sql.catalyst..");
     keep("io.emberline.settings..", "org.apache.spark..", "..transports..", "..facets..");
   }
@@ -70,13 +71,16 @@ class ArchitectureTest {
   void theBuiltInConnectorsUseOnlyWhatAUsersConnectorCan() {
     keep("io.emberline.agent.spi..", "io.emberline..internal..");
     noClasses()
-        .that()
-        .resideInAPackage(CONNECTORS)
+        .that(OTHERS_STORES)
         .should()
         .dependOnClassesThat(
-            resideInAPackage("io.emberline..internal..").and(not(resideInAPackage(CONNECTORS))))
+            resideInAPackage("io.emberline.agent.internal..").and(not(OTHERS_STORES)))
         .check(CLASSES);
-    slices().matching("..connectors.(*)..").should().notDependOnEachOther().check(CLASSES);
+    slices()
+        .matching("..stores.(*)..")
+        .should()
+        .notDependOnEachOther()
+        .check(CLASSES.that(OTHERS_STORES));
   }
 
   @Test

@@ -32,7 +32,7 @@ class CliArchitectureTest {
   void onlyMainIsOutsideInternal() {
     classes()
         .that()
-        .resideInAnyPackage("io.emberline.cli..", "io.emberline.runs..")
+        .resideInAPackage("io.emberline.cli..")
         .and()
         .resideOutsideOfPackage("..internal..")
         .and()
@@ -46,7 +46,7 @@ class CliArchitectureTest {
   void theSharedModuleBringsNoLibraryIntoTheListener() {
     noClasses()
         .that()
-        .resideInAPackage("io.emberline.runs..")
+        .resideInAPackage("io.emberline.facets..")
         .should()
         .dependOnClassesThat()
         .resideOutsideOfPackages(
@@ -54,8 +54,7 @@ class CliArchitectureTest {
             "com.fasterxml..",
             "com.google.auto.value..",
             "org.jspecify..",
-            "io.emberline.facets..",
-            "io.emberline.runs..")
+            "io.emberline.facets..")
         .check(CLASSES);
   }
 

@@ -1,13 +1,13 @@
 package io.emberline.agent.internal;
 
-import io.emberline.agent.internal.capture.EventCapture;
-import io.emberline.agent.internal.capture.EventFeed;
-import io.emberline.agent.internal.capture.Snapshot;
-import io.emberline.agent.internal.exit.ApplicationExit;
-import io.emberline.agent.internal.exit.DriverExit;
-import io.emberline.agent.internal.extensions.Extensions;
+import io.emberline.agent.internal.input.capture.EventCapture;
+import io.emberline.agent.internal.input.capture.EventFeed;
+import io.emberline.agent.internal.input.capture.Snapshot;
+import io.emberline.agent.internal.input.exit.ApplicationExit;
+import io.emberline.agent.internal.input.exit.DriverExit;
+import io.emberline.agent.internal.stores.loading.Extensions;
 import io.emberline.agent.internal.guard.Guard;
-import io.emberline.agent.internal.lookups.LookupPool;
+import io.emberline.agent.internal.runs.lookups.LookupPool;
 import io.emberline.agent.internal.runs.ApplicationInfo;
 import io.emberline.agent.internal.runs.Emitter;
 import io.emberline.agent.internal.runs.LineageSource;

@@ -131,7 +131,7 @@ final class Hadoop implements Servers.Server {
       throws IOException {
     List<String> command = new ArrayList<>();
     command.add(Paths.get(System.getProperty("java.home"), "bin", "java").toString());
-    command.add("@" + Jvm.PROJECT.resolve("config/spark-jvm.args").toAbsolutePath());
+    command.add("@" + Jvm.PROJECT.resolve(".ci/config/spark-jvm.args").toAbsolutePath());
     command.addAll(List.of("-Xmx512m", "-Dnode=" + address, "-cp"));
     command.add(
         folder + File.pathSeparator + String.join(File.pathSeparator, Installation.hadoopJars()));

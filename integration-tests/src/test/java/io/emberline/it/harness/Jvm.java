@@ -65,7 +65,7 @@ public final class Jvm {
       throws IOException {
     List<String> command = new ArrayList<>();
     command.add(Paths.get(System.getProperty("java.home"), "bin", "java").toString());
-    command.add("@" + PROJECT.resolve("config/spark-jvm.args").toAbsolutePath());
+    command.add("@" + PROJECT.resolve(".ci/config/spark-jvm.args").toAbsolutePath());
     command.addAll(jvmOptions);
     properties.forEach((key, value) -> command.add("-D" + key + "=" + value));
     command.addAll(List.of("-cp", String.join(File.pathSeparator, classPath), mainClass));

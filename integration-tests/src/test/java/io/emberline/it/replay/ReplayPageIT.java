@@ -69,7 +69,7 @@ class ReplayPageIT {
         "spark-submit() { %s '@%s' -cp '%s' org.apache.spark.deploy.SparkSubmit \"$@\"; }%n"
             + "emberline() { %s -jar '%s' \"$@\"; }%n",
         java,
-        project.resolve("config/spark-jvm.args"),
+        project.resolve(".ci/config/spark-jvm.args"),
         String.join(File.pathSeparator, spark),
         java,
         project.resolve("cli/target/emberline-cli-" + version + ".jar"));

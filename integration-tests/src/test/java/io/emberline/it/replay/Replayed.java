@@ -2,7 +2,7 @@ package io.emberline.it.replay;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.emberline.agent.internal.replay.ReplayCommand;
+import io.emberline.agent.internal.input.log.ReplayCommand;
 import io.emberline.it.harness.EventFile;
 import io.emberline.it.harness.Runs;
 import io.emberline.it.harness.SparkApp;

@@ -1,7 +1,7 @@
 package io.emberline.agent.internal.runs;
 
-import io.emberline.agent.internal.capture.RunKey;
-import io.emberline.agent.internal.lookups.LookupPool;
+import io.emberline.agent.internal.input.capture.RunKey;
+import io.emberline.agent.internal.runs.lookups.LookupPool;
 import io.emberline.agent.internal.stages.Cluster;
 import io.emberline.facets.Facet;
 import io.emberline.facets.internal.RunRef;

@@ -1,7 +1,7 @@
 package io.emberline.agent.internal.runs;
 
 import com.google.auto.value.AutoValue;
-import io.emberline.agent.internal.capture.RunKey;
+import io.emberline.agent.internal.input.capture.RunKey;
 import io.emberline.agent.spi.spark.Scala;
 import io.openlineage.client.utils.UUIDUtils;
 import java.time.Instant;

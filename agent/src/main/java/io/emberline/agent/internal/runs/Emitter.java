@@ -1,6 +1,6 @@
 package io.emberline.agent.internal.runs;
 
-import io.emberline.agent.internal.privacy.Secrets;
+import io.emberline.agent.internal.guard.privacy.Secrets;
 import io.emberline.agent.spi.FacetProvider;
 import io.emberline.facets.internal.EventWriter;
 import io.emberline.facets.internal.RunEvent;

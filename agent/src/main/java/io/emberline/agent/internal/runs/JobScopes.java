@@ -1,8 +1,8 @@
 package io.emberline.agent.internal.runs;
 
-import io.emberline.agent.internal.capture.RunKey;
+import io.emberline.agent.internal.input.capture.RunKey;
 import io.emberline.agent.internal.guard.LruMap;
-import io.emberline.agent.internal.naming.Namespaces;
+import io.emberline.agent.internal.lineage.naming.Namespaces;
 import io.emberline.facets.internal.RunRef;
 import io.emberline.settings.internal.Keys;
 import io.emberline.settings.internal.Settings;

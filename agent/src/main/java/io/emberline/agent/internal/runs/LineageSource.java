@@ -1,9 +1,9 @@
 package io.emberline.agent.internal.runs;
 
-import io.emberline.agent.internal.capture.CommitMade;
-import io.emberline.agent.internal.capture.JobStarted;
-import io.emberline.agent.internal.capture.StreamStarted;
-import io.emberline.agent.internal.privacy.Secrets;
+import io.emberline.agent.internal.input.capture.CommitMade;
+import io.emberline.agent.internal.input.capture.JobStarted;
+import io.emberline.agent.internal.input.capture.StreamStarted;
+import io.emberline.agent.internal.guard.privacy.Secrets;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 

@@ -1,6 +1,6 @@
 package io.emberline.agent.internal.runs;
 
-import io.emberline.agent.internal.capture.EventsLost;
+import io.emberline.agent.internal.input.capture.EventsLost;
 import java.util.Optional;
 import org.slf4j.LoggerFactory;
 

@@ -1,9 +1,9 @@
 package io.emberline.agent.internal.runs;
 
-import io.emberline.agent.internal.capture.JobStarted;
-import io.emberline.agent.internal.capture.RunKey;
-import io.emberline.agent.internal.capture.Snapshot;
-import io.emberline.agent.internal.tasks.TaskRouter;
+import io.emberline.agent.internal.input.capture.JobStarted;
+import io.emberline.agent.internal.input.capture.RunKey;
+import io.emberline.agent.internal.input.capture.Snapshot;
+import io.emberline.agent.internal.stages.tasks.TaskRouter;
 import io.emberline.facets.Dataset;
 import io.emberline.facets.DatasetName;
 import java.util.LinkedHashMap;

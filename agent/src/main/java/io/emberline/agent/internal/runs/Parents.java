@@ -2,7 +2,7 @@ package io.emberline.agent.internal.runs;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.google.auto.value.AutoValue;
-import io.emberline.agent.internal.naming.Namespaces;
+import io.emberline.agent.internal.lineage.naming.Namespaces;
 import io.emberline.facets.internal.RunRef;
 import java.io.IOException;
 import java.util.Map;

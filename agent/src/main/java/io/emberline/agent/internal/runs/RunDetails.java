@@ -1,7 +1,7 @@
 package io.emberline.agent.internal.runs;
 
-import io.emberline.agent.internal.capture.JobStarted;
-import io.emberline.agent.internal.origin.Origin;
+import io.emberline.agent.internal.input.capture.JobStarted;
+import io.emberline.agent.internal.runs.origin.Origin;
 import io.emberline.agent.internal.spark.Executions;
 import io.emberline.facets.Facet;
 import io.emberline.facets.PlainFacet;

@@ -1,7 +1,7 @@
 package io.emberline.agent.internal.runs;
 
-import io.emberline.agent.internal.privacy.RowValues;
-import io.emberline.agent.internal.privacy.Secrets;
+import io.emberline.agent.internal.guard.privacy.RowValues;
+import io.emberline.agent.internal.guard.privacy.Secrets;
 import io.emberline.facets.Dataset;
 import io.emberline.facets.DatasetName;
 import io.emberline.facets.Facet;

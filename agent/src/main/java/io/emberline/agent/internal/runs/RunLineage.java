@@ -1,6 +1,6 @@
 package io.emberline.agent.internal.runs;
 
-import io.emberline.agent.internal.capture.Snapshot;
+import io.emberline.agent.internal.input.capture.Snapshot;
 import io.emberline.facets.DatasetName;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;

@@ -1,7 +1,7 @@
 package io.emberline.agent.internal.runs;
 
-import io.emberline.agent.internal.capture.RunKey;
-import io.emberline.agent.internal.naming.JobNames;
+import io.emberline.agent.internal.input.capture.RunKey;
+import io.emberline.agent.internal.lineage.naming.JobNames;
 import io.emberline.facets.Dataset;
 import io.emberline.facets.internal.names.StableNames;
 import io.emberline.settings.internal.Keys;

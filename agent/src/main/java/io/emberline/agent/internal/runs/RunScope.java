@@ -1,9 +1,9 @@
 package io.emberline.agent.internal.runs;
 
 import io.emberline.agent.internal.guard.Problems;
-import io.emberline.agent.internal.lookups.LookupPool;
-import io.emberline.agent.internal.lookups.RunLookups;
-import io.emberline.agent.internal.tasks.TaskTotals;
+import io.emberline.agent.internal.runs.lookups.LookupPool;
+import io.emberline.agent.internal.runs.lookups.RunLookups;
+import io.emberline.agent.internal.stages.tasks.TaskTotals;
 
 /** What one run collects. It goes when the run ends. */
 public final class RunScope {

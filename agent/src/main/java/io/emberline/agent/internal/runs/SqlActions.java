@@ -1,12 +1,12 @@
 package io.emberline.agent.internal.runs;
 
-import io.emberline.agent.internal.capture.ExecutionEnded;
-import io.emberline.agent.internal.capture.ExecutionPlace;
-import io.emberline.agent.internal.capture.ExecutionStarted;
-import io.emberline.agent.internal.capture.ExecutionUpdate;
-import io.emberline.agent.internal.capture.JobStarted;
-import io.emberline.agent.internal.capture.RunKey;
-import io.emberline.agent.internal.capture.Snapshot;
+import io.emberline.agent.internal.input.capture.ExecutionEnded;
+import io.emberline.agent.internal.input.capture.ExecutionPlace;
+import io.emberline.agent.internal.input.capture.ExecutionStarted;
+import io.emberline.agent.internal.input.capture.ExecutionUpdate;
+import io.emberline.agent.internal.input.capture.JobStarted;
+import io.emberline.agent.internal.input.capture.RunKey;
+import io.emberline.agent.internal.input.capture.Snapshot;
 import io.emberline.agent.internal.guard.LruMap;
 import io.emberline.agent.internal.spark.Executions;
 import io.emberline.agent.spi.spark.Scala;

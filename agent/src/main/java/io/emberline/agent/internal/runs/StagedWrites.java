@@ -1,6 +1,6 @@
 package io.emberline.agent.internal.runs;
 
-import io.emberline.agent.internal.capture.RunKey;
+import io.emberline.agent.internal.input.capture.RunKey;
 import io.emberline.agent.internal.guard.LruMap;
 import io.emberline.agent.internal.guard.Problems;
 import io.emberline.facets.Dataset;

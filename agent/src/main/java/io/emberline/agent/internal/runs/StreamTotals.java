@@ -1,6 +1,6 @@
 package io.emberline.agent.internal.runs;
 
-import io.emberline.agent.internal.naming.JobNames;
+import io.emberline.agent.internal.lineage.naming.JobNames;
 import io.emberline.facets.ColumnLineage;
 import io.emberline.facets.Dataset;
 import io.emberline.facets.DatasetName;

@@ -3,7 +3,7 @@ package io.emberline.agent.internal.runs;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.emberline.agent.internal.guard.Guard;
-import io.emberline.agent.internal.lookups.LookupPool;
+import io.emberline.agent.internal.runs.lookups.LookupPool;
 import io.emberline.facets.ColumnLineage;
 import io.emberline.facets.ColumnSource;
 import io.emberline.facets.Dataset;

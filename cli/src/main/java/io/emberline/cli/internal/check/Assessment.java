@@ -2,7 +2,7 @@ package io.emberline.cli.internal.check;
 
 import io.emberline.cli.internal.flows.StreamProgress;
 import io.emberline.cli.internal.rules.Rules;
-import io.emberline.runs.internal.model.RunRecord;
+import io.emberline.facets.internal.read.RunRecord;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

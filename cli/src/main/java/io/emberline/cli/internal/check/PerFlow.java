@@ -2,7 +2,7 @@ package io.emberline.cli.internal.check;
 
 import io.emberline.cli.internal.flows.Flow;
 import io.emberline.cli.internal.flows.Side;
-import io.emberline.runs.internal.model.Name;
+import io.emberline.facets.internal.read.Name;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Supplier;

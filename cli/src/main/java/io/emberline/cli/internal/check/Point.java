@@ -3,7 +3,7 @@ package io.emberline.cli.internal.check;
 import com.google.auto.value.AutoValue;
 import io.emberline.cli.internal.baseline.Band;
 import io.emberline.cli.internal.flows.Flow;
-import io.emberline.runs.internal.model.RunRecord;
+import io.emberline.facets.internal.read.RunRecord;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;

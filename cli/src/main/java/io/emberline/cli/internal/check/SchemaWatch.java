@@ -5,7 +5,7 @@ import com.google.common.collect.Multiset;
 import io.emberline.cli.internal.flows.Flow;
 import io.emberline.cli.internal.flows.SchemaChanges;
 import io.emberline.cli.internal.rules.AlertKind;
-import io.emberline.runs.internal.model.Column;
+import io.emberline.facets.internal.read.Column;
 import java.util.List;
 
 /** Tells when a dataset's columns differ from those of the round before. */

@@ -2,7 +2,7 @@ package io.emberline.cli.internal.check;
 
 import com.google.auto.value.AutoValue;
 import io.emberline.cli.internal.flows.Side;
-import io.emberline.runs.internal.model.Name;
+import io.emberline.facets.internal.read.Name;
 import java.util.List;
 
 /** What one application read from one dataset, or wrote to it, run after run. */

@@ -5,7 +5,7 @@ import io.emberline.cli.internal.flows.Flow;
 import io.emberline.cli.internal.flows.Side;
 import io.emberline.cli.internal.flows.Turn;
 import io.emberline.cli.internal.rules.AlertKind;
-import io.emberline.runs.internal.text.Units;
+import io.emberline.facets.internal.text.Units;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;

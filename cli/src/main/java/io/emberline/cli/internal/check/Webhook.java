@@ -3,7 +3,7 @@ package io.emberline.cli.internal.check;
 import com.google.common.collect.Comparators;
 import io.emberline.cli.internal.check.ChatMessage.Form;
 import io.emberline.cli.internal.exit.Failure;
-import io.emberline.runs.internal.text.Units;
+import io.emberline.facets.internal.text.Units;
 import io.emberline.transports.internal.http.WebhookClient;
 import io.emberline.transports.internal.http.WebhookClient.Reply;
 import java.time.Duration;

@@ -4,7 +4,7 @@ import com.google.common.collect.Iterables;
 import io.emberline.cli.internal.baseline.Band;
 import io.emberline.cli.internal.flows.Flow;
 import io.emberline.cli.internal.flows.Side;
-import io.emberline.runs.internal.text.Units;
+import io.emberline.facets.internal.text.Units;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.time.Instant;

@@ -2,10 +2,10 @@ package io.emberline.cli.internal.compare;
 
 import io.emberline.cli.internal.flows.SchemaChanges;
 import io.emberline.cli.internal.flows.Writes;
-import io.emberline.runs.internal.model.Total;
-import io.emberline.runs.internal.text.Line;
-import io.emberline.runs.internal.text.Style;
-import io.emberline.runs.internal.text.Units;
+import io.emberline.facets.internal.read.Total;
+import io.emberline.facets.internal.text.Line;
+import io.emberline.facets.internal.text.Style;
+import io.emberline.facets.internal.text.Units;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;

@@ -1,7 +1,7 @@
 package io.emberline.cli.internal.completion;
 
 import io.emberline.cli.internal.text.Terminal;
-import io.emberline.runs.internal.text.Line;
+import io.emberline.facets.internal.text.Line;
 import java.util.stream.Collectors;
 import picocli.AutoComplete;
 import picocli.CommandLine.Command;

@@ -1,6 +1,6 @@
 package io.emberline.cli.internal.flows;
 
-import io.emberline.runs.internal.model.DatasetUse;
+import io.emberline.facets.internal.read.DatasetUse;
 import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.util.NavigableSet;

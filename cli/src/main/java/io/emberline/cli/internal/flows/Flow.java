@@ -1,12 +1,12 @@
 package io.emberline.cli.internal.flows;
 
 import io.emberline.facets.Volume;
-import io.emberline.runs.internal.model.Column;
-import io.emberline.runs.internal.model.DatasetUse;
-import io.emberline.runs.internal.model.Name;
-import io.emberline.runs.internal.model.RunRecord;
-import io.emberline.runs.internal.model.Status;
-import io.emberline.runs.internal.model.Total;
+import io.emberline.facets.internal.read.Column;
+import io.emberline.facets.internal.read.DatasetUse;
+import io.emberline.facets.internal.read.Name;
+import io.emberline.facets.internal.read.RunRecord;
+import io.emberline.facets.internal.read.Status;
+import io.emberline.facets.internal.read.Total;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -1,8 +1,8 @@
 package io.emberline.cli.internal.flows;
 
-import io.emberline.runs.internal.model.Retries;
-import io.emberline.runs.internal.model.RunRecord;
-import io.emberline.runs.internal.model.Status;
+import io.emberline.facets.internal.read.Retries;
+import io.emberline.facets.internal.read.RunRecord;
+import io.emberline.facets.internal.read.Status;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;

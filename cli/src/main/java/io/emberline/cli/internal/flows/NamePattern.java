@@ -1,7 +1,7 @@
 package io.emberline.cli.internal.flows;
 
 import io.emberline.facets.internal.names.StableNames;
-import io.emberline.runs.internal.model.DatasetUse;
+import io.emberline.facets.internal.read.DatasetUse;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.LinkedHashSet;

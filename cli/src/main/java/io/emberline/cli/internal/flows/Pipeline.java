@@ -2,10 +2,10 @@ package io.emberline.cli.internal.flows;
 
 import com.google.common.collect.Comparators;
 import io.emberline.cli.internal.flows.Round.Extent;
-import io.emberline.runs.internal.model.DatasetUse;
-import io.emberline.runs.internal.model.Name;
-import io.emberline.runs.internal.model.RunRecord;
-import io.emberline.runs.internal.model.Status;
+import io.emberline.facets.internal.read.DatasetUse;
+import io.emberline.facets.internal.read.Name;
+import io.emberline.facets.internal.read.RunRecord;
+import io.emberline.facets.internal.read.Status;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;

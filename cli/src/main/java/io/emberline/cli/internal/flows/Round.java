@@ -1,9 +1,9 @@
 package io.emberline.cli.internal.flows;
 
 import com.google.common.collect.Iterables;
-import io.emberline.runs.internal.model.DatasetUse;
-import io.emberline.runs.internal.model.Name;
-import io.emberline.runs.internal.model.RunRecord;
+import io.emberline.facets.internal.read.DatasetUse;
+import io.emberline.facets.internal.read.Name;
+import io.emberline.facets.internal.read.RunRecord;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

@@ -1,7 +1,7 @@
 package io.emberline.cli.internal.flows;
 
 import io.emberline.cli.internal.baseline.Robust;
-import io.emberline.runs.internal.model.Name;
+import io.emberline.facets.internal.read.Name;
 import java.time.Duration;
 import java.time.LocalDate;
 import java.util.ArrayList;

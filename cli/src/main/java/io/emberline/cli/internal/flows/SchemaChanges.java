@@ -1,6 +1,6 @@
 package io.emberline.cli.internal.flows;
 
-import io.emberline.runs.internal.model.Column;
+import io.emberline.facets.internal.read.Column;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

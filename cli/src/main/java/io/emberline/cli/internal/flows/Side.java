@@ -1,7 +1,7 @@
 package io.emberline.cli.internal.flows;
 
-import io.emberline.runs.internal.model.DatasetUse;
-import io.emberline.runs.internal.model.RunRecord;
+import io.emberline.facets.internal.read.DatasetUse;
+import io.emberline.facets.internal.read.RunRecord;
 import java.util.List;
 
 /** Whether a dataset is a run's input or its output. */

@@ -2,8 +2,8 @@ package io.emberline.cli.internal.flows;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.emberline.cli.internal.input.Event;
-import io.emberline.runs.internal.model.Name;
-import io.emberline.runs.internal.model.RunRecord;
+import io.emberline.facets.internal.read.Name;
+import io.emberline.facets.internal.read.RunRecord;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.HashMap;

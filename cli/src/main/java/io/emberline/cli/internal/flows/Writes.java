@@ -2,11 +2,11 @@ package io.emberline.cli.internal.flows;
 
 import com.google.common.math.LongMath;
 import io.emberline.facets.Volume;
-import io.emberline.runs.internal.model.Column;
-import io.emberline.runs.internal.model.DatasetUse;
-import io.emberline.runs.internal.model.RunRecord;
-import io.emberline.runs.internal.model.Status;
-import io.emberline.runs.internal.model.Total;
+import io.emberline.facets.internal.read.Column;
+import io.emberline.facets.internal.read.DatasetUse;
+import io.emberline.facets.internal.read.RunRecord;
+import io.emberline.facets.internal.read.Status;
+import io.emberline.facets.internal.read.Total;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;

@@ -5,7 +5,7 @@ import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import io.emberline.cli.internal.exit.Failure;
 import io.emberline.cli.internal.input.LogScan.Content;
 import io.emberline.cli.internal.text.Terminal;
-import io.emberline.runs.internal.text.Units;
+import io.emberline.facets.internal.text.Units;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;

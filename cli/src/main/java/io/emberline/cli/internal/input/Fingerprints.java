@@ -3,7 +3,7 @@ package io.emberline.cli.internal.input;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.hash.Hashing;
-import io.emberline.runs.internal.model.RecentMap;
+import io.emberline.facets.internal.read.RecentMap;
 import java.util.Map;
 
 /** Remembers the latest 50,000 texts by a 64-bit hash, in a few megabytes. */

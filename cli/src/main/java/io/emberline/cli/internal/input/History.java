@@ -1,10 +1,10 @@
 package io.emberline.cli.internal.input;
 
 import io.emberline.cli.internal.text.Terminal;
-import io.emberline.runs.internal.model.Retention;
-import io.emberline.runs.internal.model.RunAssembler;
-import io.emberline.runs.internal.model.RunParser;
-import io.emberline.runs.internal.model.RunRecord;
+import io.emberline.facets.internal.read.Retention;
+import io.emberline.facets.internal.read.RunAssembler;
+import io.emberline.facets.internal.read.RunParser;
+import io.emberline.facets.internal.read.RunRecord;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;

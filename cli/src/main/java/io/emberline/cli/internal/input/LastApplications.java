@@ -3,10 +3,10 @@ package io.emberline.cli.internal.input;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.emberline.cli.internal.exit.Failure;
-import io.emberline.runs.internal.model.Name;
-import io.emberline.runs.internal.model.Retention;
-import io.emberline.runs.internal.model.RunParser;
-import io.emberline.runs.internal.model.RunRecord;
+import io.emberline.facets.internal.read.Name;
+import io.emberline.facets.internal.read.Retention;
+import io.emberline.facets.internal.read.RunParser;
+import io.emberline.facets.internal.read.RunRecord;
 import java.io.BufferedReader;
 import java.io.BufferedWriter;
 import java.io.IOException;

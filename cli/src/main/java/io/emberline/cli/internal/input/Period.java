@@ -1,6 +1,6 @@
 package io.emberline.cli.internal.input;
 
-import io.emberline.runs.internal.text.Units;
+import io.emberline.facets.internal.text.Units;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Instant;

@@ -1,6 +1,6 @@
 package io.emberline.cli.internal.input;
 
-import io.emberline.runs.internal.model.RecentMap;
+import io.emberline.facets.internal.read.RecentMap;
 import java.time.Instant;
 import java.util.Map;
 import java.util.function.Consumer;

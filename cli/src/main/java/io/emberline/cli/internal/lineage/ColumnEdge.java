@@ -1,8 +1,8 @@
 package io.emberline.cli.internal.lineage;
 
 import com.google.auto.value.AutoValue;
-import io.emberline.runs.internal.model.ColumnInput;
-import io.emberline.runs.internal.model.Name;
+import io.emberline.facets.internal.read.ColumnInput;
+import io.emberline.facets.internal.read.Name;
 import java.util.Locale;
 import java.util.stream.Collectors;
 

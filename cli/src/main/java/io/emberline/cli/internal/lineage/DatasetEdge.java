@@ -1,8 +1,8 @@
 package io.emberline.cli.internal.lineage;
 
 import com.google.auto.value.AutoValue;
-import io.emberline.runs.internal.model.Name;
-import io.emberline.runs.internal.model.RunRecord;
+import io.emberline.facets.internal.read.Name;
+import io.emberline.facets.internal.read.RunRecord;
 import java.util.Set;
 
 /** That some run read one dataset and wrote another. */

@@ -1,7 +1,7 @@
 package io.emberline.cli.internal.lineage;
 
-import io.emberline.runs.internal.text.Line;
-import io.emberline.runs.internal.text.Style;
+import io.emberline.facets.internal.text.Line;
+import io.emberline.facets.internal.text.Style;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -1,6 +1,6 @@
 package io.emberline.cli.internal.lineage;
 
-import io.emberline.runs.internal.text.Line;
+import io.emberline.facets.internal.text.Line;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;

@@ -1,6 +1,6 @@
 package io.emberline.cli.internal.lineage;
 
-import io.emberline.runs.internal.model.Name;
+import io.emberline.facets.internal.read.Name;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;

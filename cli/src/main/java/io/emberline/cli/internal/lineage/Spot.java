@@ -1,7 +1,7 @@
 package io.emberline.cli.internal.lineage;
 
 import com.google.auto.value.AutoValue;
-import io.emberline.runs.internal.model.Name;
+import io.emberline.facets.internal.read.Name;
 
 /** A dataset, or one of its columns. */
 @AutoValue

@@ -4,7 +4,7 @@ import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import io.emberline.cli.internal.exit.Failure;
 import io.emberline.cli.internal.flows.NamePattern;
-import io.emberline.runs.internal.model.Name;
+import io.emberline.facets.internal.read.Name;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;

@@ -1,6 +1,6 @@
 package io.emberline.cli.internal.report;
 
-import io.emberline.runs.internal.model.RunRecord;
+import io.emberline.facets.internal.read.RunRecord;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -7,7 +7,7 @@ import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import com.google.common.base.Ascii;
-import io.emberline.runs.internal.model.Name;
+import io.emberline.facets.internal.read.Name;
 import java.util.List;
 
 /** The bulky parts of an event, which the page shows for one run at a time. */

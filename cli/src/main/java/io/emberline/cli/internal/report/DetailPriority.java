@@ -1,8 +1,8 @@
 package io.emberline.cli.internal.report;
 
 import com.google.common.collect.Lists;
-import io.emberline.runs.internal.model.RunRecord;
-import io.emberline.runs.internal.model.Status;
+import io.emberline.facets.internal.read.RunRecord;
+import io.emberline.facets.internal.read.Status;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;

@@ -4,8 +4,8 @@ import static java.util.stream.Collectors.toSet;
 
 import io.emberline.cli.internal.check.Alert;
 import io.emberline.cli.internal.check.Assessment;
-import io.emberline.runs.internal.model.RunRecord;
-import io.emberline.runs.internal.text.Units;
+import io.emberline.facets.internal.read.RunRecord;
+import io.emberline.facets.internal.text.Units;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

@@ -3,9 +3,9 @@ package io.emberline.cli.internal.report;
 import static java.util.stream.Collectors.toSet;
 
 import com.google.auto.value.AutoValue;
-import io.emberline.runs.internal.model.DatasetUse;
-import io.emberline.runs.internal.model.Name;
-import io.emberline.runs.internal.model.RunRecord;
+import io.emberline.facets.internal.read.DatasetUse;
+import io.emberline.facets.internal.read.Name;
+import io.emberline.facets.internal.read.RunRecord;
 import java.util.List;
 import java.util.Set;
 

@@ -2,7 +2,7 @@ package io.emberline.cli.internal.text;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.emberline.runs.internal.text.Line;
+import io.emberline.facets.internal.text.Line;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;

@@ -2,8 +2,8 @@ package io.emberline.transports.internal.lines;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import io.emberline.runs.internal.tail.Narrator;
-import io.emberline.runs.internal.tail.Prices;
+import io.emberline.facets.internal.narration.Narrator;
+import io.emberline.facets.internal.narration.Prices;
 import java.io.IOException;
 import java.time.DateTimeException;
 import java.time.OffsetDateTime;

@@ -7,7 +7,7 @@ import io.emberline.facets.Dataset;
 import io.emberline.facets.RowChanges;
 import io.emberline.facets.Volume;
 import io.emberline.facets.internal.stages.Finding.Kind;
-import io.emberline.runs.internal.text.Units;
+import io.emberline.facets.internal.text.Units;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

@@ -3,7 +3,7 @@ package io.emberline.agent.internal.stages.findings;
 import io.emberline.agent.internal.stages.operators.PlanStep;
 import io.emberline.facets.internal.stages.Finding.Kind;
 import io.emberline.facets.internal.stages.StageRole;
-import io.emberline.runs.internal.text.Units;
+import io.emberline.facets.internal.text.Units;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

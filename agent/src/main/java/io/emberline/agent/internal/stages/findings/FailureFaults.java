@@ -3,7 +3,7 @@ package io.emberline.agent.internal.stages.findings;
 import io.emberline.agent.internal.stages.operators.OperatorWords;
 import io.emberline.agent.internal.stages.scheduler.Setbacks;
 import io.emberline.facets.internal.stages.Finding.Kind;
-import io.emberline.runs.internal.text.Units;
+import io.emberline.facets.internal.text.Units;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;

@@ -8,7 +8,7 @@ import io.emberline.agent.internal.stages.operators.ScanNames;
 import io.emberline.facets.internal.stages.Finding.Kind;
 import io.emberline.facets.internal.stages.StageRole;
 import io.emberline.facets.internal.stages.TaskCosts;
-import io.emberline.runs.internal.text.Units;
+import io.emberline.facets.internal.text.Units;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

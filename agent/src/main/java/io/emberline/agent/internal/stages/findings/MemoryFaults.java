@@ -3,7 +3,7 @@ package io.emberline.agent.internal.stages.findings;
 import io.emberline.agent.internal.stages.operators.PlanStep;
 import io.emberline.facets.internal.stages.Finding.Kind;
 import io.emberline.facets.internal.stages.TaskCosts;
-import io.emberline.runs.internal.text.Units;
+import io.emberline.facets.internal.text.Units;
 import org.jspecify.annotations.Nullable;
 
 /** SPILL and GC: a stage's tasks had too little memory. */

@@ -5,7 +5,7 @@ import io.emberline.agent.internal.stages.operators.PlanStep.Operation;
 import io.emberline.agent.internal.stages.operators.ScanNames;
 import io.emberline.agent.internal.stages.scheduler.TaskTally;
 import io.emberline.facets.internal.stages.Finding.Kind;
-import io.emberline.runs.internal.text.Units;
+import io.emberline.facets.internal.text.Units;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -1,6 +1,6 @@
 package io.emberline.agent.internal.stages.scheduler;
 
-import io.emberline.agent.internal.privacy.RowValues;
+import io.emberline.agent.internal.guard.privacy.RowValues;
 import io.emberline.agent.spi.spark.Scala;
 import java.util.LinkedHashSet;
 import java.util.Set;

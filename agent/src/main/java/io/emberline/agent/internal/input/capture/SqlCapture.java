@@ -1,0 +1,205 @@
+package io.emberline.agent.internal.input.capture;
+
+import io.emberline.agent.internal.spark.Executions;
+import io.emberline.agent.spi.Statement;
+import io.emberline.agent.spi.StatementWatcher;
+import io.emberline.agent.spi.spark.Accessor;
+import io.emberline.agent.spi.spark.Plans;
+import io.emberline.agent.spi.spark.Scala;
+import io.emberline.facets.Volume;
+import java.util.ArrayDeque;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.apache.spark.SparkContext;
+import org.apache.spark.scheduler.SparkListenerEvent;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.catalog.ExternalCatalogEvent;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.execution.QueryExecution;
+import org.apache.spark.sql.execution.SQLExecution;
+import org.apache.spark.sql.execution.command.DataWritingCommand;
+import org.apache.spark.sql.execution.ui.SparkListenerDriverAccumUpdates;
+import org.apache.spark.sql.execution.ui.SparkListenerSQLAdaptiveExecutionUpdate;
+import org.apache.spark.sql.execution.ui.SparkListenerSQLExecutionEnd;
+import org.apache.spark.sql.execution.ui.SparkListenerSQLExecutionStart;
+import org.apache.spark.sql.internal.SQLConf;
+import org.apache.spark.sql.streaming.StreamingQueryListener;
+import org.apache.spark.util.AccumulatorContext;
+import org.apache.spark.util.AccumulatorV2;
+import org.jspecify.annotations.Nullable;
+import scala.Tuple2;
+
+/** The part of {@link EventCapture} that knows Spark SQL. */
+final class SqlCapture {
+  private static final Accessor UPDATES =
+      Accessor.method(SparkListenerDriverAccumUpdates.class, "accumUpdates");
+  private static final Accessor OUTER = Accessor.field("QueryExecutionThread.$outer").ifPresent();
+  private static final Accessor STREAM_PLAN = Accessor.field("MicroBatchExecution.plan");
+  private static final Accessor SINK_OPTIONS = Accessor.field("MicroBatchExecution.extraOptions");
+  private static final Accessor STREAM_SESSION = Accessor.method("StreamExecution.sparkSession");
+
+  private final SparkContext spark;
+  private final List<StatementWatcher<?>> watchers;
+  private final List<String> sessionKeys;
+  private final SessionSettings sessions;
+
+  /** Spark names only the root of an execution, so the nesting is followed here. */
+  @SuppressWarnings("ThreadLocalUsage") // one per context, since their ids are unrelated
+  private final ThreadLocal<Deque<OpenExecution>> openOnThread = new ThreadLocal<>();
+
+  SqlCapture(
+      SparkContext spark,
+      List<StatementWatcher<?>> watchers,
+      List<String> sessionKeys,
+      SessionSettings sessions) {
+    this.spark = spark;
+    this.watchers = watchers;
+    this.sessionKeys = sessionKeys;
+    this.sessions = sessions;
+  }
+
+  @Nullable Snapshot capture(SparkListenerEvent event, boolean isLive) {
+    if (event instanceof SparkListenerSQLExecutionStart) {
+      return started((SparkListenerSQLExecutionStart) event, isLive);
+    } else if (event instanceof SparkListenerSQLExecutionEnd) {
+      return ended((SparkListenerSQLExecutionEnd) event, isLive);
+    } else if (event instanceof SparkListenerSQLAdaptiveExecutionUpdate) {
+      long id = ((SparkListenerSQLAdaptiveExecutionUpdate) event).executionId();
+      return ExecutionUpdate.of(id, event, null);
+    } else if (event instanceof SparkListenerDriverAccumUpdates) {
+      SparkListenerDriverAccumUpdates updates = (SparkListenerDriverAccumUpdates) event;
+      OpenExecution open = innermost();
+      return ExecutionUpdate.of(
+          updates.executionId(),
+          event,
+          open != null && open.writesByCommand ? null : filesWritten(updates));
+    } else if (event instanceof ExternalCatalogEvent) {
+      OpenExecution open = innermost();
+      return ExecutionUpdate.of(
+          open == null ? Snapshot.NO_EXECUTION : open.place.id(), event, null);
+    } else if (event instanceof StreamingQueryListener.QueryStartedEvent) {
+      return streamStarted((StreamingQueryListener.QueryStartedEvent) event, isLive);
+    } else if (event instanceof StreamingQueryListener.QueryTerminatedEvent) {
+      StreamingQueryListener.QueryTerminatedEvent end =
+          (StreamingQueryListener.QueryTerminatedEvent) event;
+      return StreamEnded.of(end.runId(), Scala.orNull(end.exception()), System.currentTimeMillis());
+    }
+    return null;
+  }
+
+  /** Returns the values that runs ask for, and all that the session changed: any may be secret. */
+  Map<String, String> valuesOf(SparkSession session) {
+    SQLConf conf = session.sessionState().conf();
+    sessions.add(conf);
+    Map<String, String> values = SessionSettings.copyOf(conf);
+    values
+        .entrySet()
+        .removeIf(
+            setting ->
+                !sessionKeys.contains(setting.getKey())
+                    && Objects.equals(
+                        setting.getValue(), spark.conf().get(setting.getKey(), null)));
+    return Collections.unmodifiableMap(values);
+  }
+
+  private ExecutionStarted started(SparkListenerSQLExecutionStart start, boolean isLive) {
+    long id = start.executionId();
+    Object root = Scala.orNull(start.rootExecutionId());
+    QueryExecution query = SQLExecution.getQueryExecution(id);
+    ExecutionPlace place = place(id, root == null ? id : (Long) root, query, isLive);
+    OpenExecution open = new OpenExecution(place);
+    if (isLive) {
+      if (openOnThread.get() == null) {
+        openOnThread.set(new ArrayDeque<>(2));
+      }
+      openOnThread.get().push(open);
+      // Without a plan, asking for one would try to make it again.
+      if (query != null && Executions.isPlanned(start)) {
+        LogicalPlan plan = query.commandExecuted();
+        open.writesByCommand = plan instanceof DataWritingCommand;
+        open.show(Statement.of(id, Plans.session(query), plan), watchers);
+      }
+    }
+    return ExecutionStarted.of(start, place, open.writesByCommand);
+  }
+
+  private ExecutionEnded ended(SparkListenerSQLExecutionEnd end, boolean isLive) {
+    long id = end.executionId();
+    OpenExecution open = isLive ? innermost() : null;
+    if (open != null && open.place.id() == id) {
+      openOnThread.get().pop();
+      if (openOnThread.get().isEmpty()) {
+        openOnThread.remove();
+      }
+      return ExecutionEnded.of(end, open.place, open.end());
+    }
+    // Planning failed, so there was no start to say whose execution this is.
+    String root = isLive ? spark.getLocalProperty("spark.sql.execution.root.id") : null;
+    long rootId = root != null ? Long.parseLong(root) : isLive ? id : Snapshot.NO_EXECUTION;
+    return ExecutionEnded.of(end, place(id, rootId, end.qe(), isLive), Sightings.NONE);
+  }
+
+  private ExecutionPlace place(
+      long id, long namedRoot, @Nullable QueryExecution query, boolean isLive) {
+    OpenExecution parent = isLive ? innermost() : null;
+    long rootId = namedRoot;
+    if (parent != null) {
+      rootId = parent.place.rootId();
+    } else if (isLive && SQLExecution.getQueryExecution(namedRoot) == null) {
+      // A thread made during an execution inherits its id, and keeps it after that has ended.
+      rootId = id;
+    }
+    return ExecutionPlace.of(
+        id,
+        rootId,
+        parent == null ? Snapshot.NO_EXECUTION : parent.place.id(),
+        isLive,
+        query,
+        query == null ? null : Executions.streamRunId(query),
+        query == null || parent != null ? Map.of() : valuesOf(Plans.session(query)));
+  }
+
+  private @Nullable OpenExecution innermost() {
+    Deque<OpenExecution> open = openOnThread.get();
+    return open == null ? null : open.peek();
+  }
+
+  /** The start is posted by the query's own thread, which is an inner class of the query. */
+  private StreamStarted streamStarted(
+      StreamingQueryListener.QueryStartedEvent start, boolean isLive) {
+    Object running = isLive ? OUTER.find(Thread.currentThread()) : null;
+    if (running == null || !STREAM_PLAN.existsOn(running)) {
+      return StreamStarted.of(start, null, Map.of());
+    }
+    SparkSession session = STREAM_SESSION.get(running, SparkSession.class);
+    return StreamStarted.of(
+        start,
+        StreamStarted.Query.of(
+            STREAM_PLAN.get(running, LogicalPlan.class),
+            Scala.options(SINK_OPTIONS.find(running)),
+            session),
+        valuesOf(session));
+  }
+
+  /** Spark holds the metrics weakly, so their names are certain only while the event is posted. */
+  private static @Nullable Volume filesWritten(SparkListenerDriverAccumUpdates event) {
+    Map<String, Long> byName = new HashMap<>();
+    for (Object update : UPDATES.list(event, Object.class)) {
+      Tuple2<?, ?> idAndValue = (Tuple2<?, ?>) update;
+      AccumulatorV2<?, ?> metric = Scala.orNull(AccumulatorContext.get((Long) idAndValue._1()));
+      if (metric != null) {
+        byName.put(Scala.orNull(metric.name()), (Long) idAndValue._2());
+      }
+    }
+    Long rows = byName.get("number of output rows");
+    Long bytes = byName.get("written output");
+    Long files = byName.get("number of written files");
+    return rows == null || bytes == null || files == null
+        ? null
+        : Volume.of(rows, Math.max(0, bytes), files);
+  }
+}

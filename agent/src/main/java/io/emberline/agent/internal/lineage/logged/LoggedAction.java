@@ -1,0 +1,211 @@
+package io.emberline.agent.internal.lineage.logged;
+
+import io.emberline.agent.internal.input.capture.ExecutionEnded;
+import io.emberline.agent.internal.input.capture.ExecutionStarted;
+import io.emberline.agent.internal.input.capture.ExecutionUpdate;
+import io.emberline.agent.internal.input.capture.JobStarted;
+import io.emberline.agent.internal.input.capture.Snapshot;
+import io.emberline.agent.internal.lineage.naming.JobNames;
+import io.emberline.agent.internal.runs.RunLineage;
+import io.emberline.agent.internal.runs.RunScope;
+import io.emberline.agent.internal.runs.RunSummary;
+import io.emberline.agent.internal.runs.RunSummary.Effect;
+import io.emberline.agent.spi.spark.Scala;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.UUID;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.apache.spark.scheduler.SparkListenerEvent;
+import org.apache.spark.sql.execution.ui.SparkListenerDriverAccumUpdates;
+import org.apache.spark.sql.execution.ui.SparkListenerSQLAdaptiveExecutionUpdate;
+import org.apache.spark.sql.execution.ui.SparkListenerSQLExecutionStart;
+import org.jspecify.annotations.Nullable;
+
+/** The datasets of a root SQL execution and all inside it, from their logged plans and metrics. */
+final class LoggedAction implements RunLineage {
+  private final long rootId;
+  private final RunScope scope;
+  private final LoggedCatalog catalog;
+  private final LoggedRdds rdds;
+  private final Function<UUID, StreamOutline> streams;
+  private final LoggedFigures figures;
+  private final Map<Long, LoggedExecution> executions = new TreeMap<>();
+  private @Nullable StreamOutline stream;
+  private @Nullable String failure;
+  private boolean ranJob;
+
+  LoggedAction(
+      long rootId,
+      RunScope scope,
+      LoggedCatalog catalog,
+      LoggedRdds rdds,
+      Function<UUID, StreamOutline> streams) {
+    this.rootId = rootId;
+    this.scope = scope;
+    this.catalog = catalog;
+    this.rdds = rdds;
+    this.streams = streams;
+    figures = new LoggedFigures(scope.totals());
+  }
+
+  @Override
+  public void accept(Snapshot snapshot) {
+    if (snapshot instanceof ExecutionStarted) {
+      started((ExecutionStarted) snapshot);
+    } else if (snapshot instanceof ExecutionUpdate) {
+      updated(((ExecutionUpdate) snapshot).event());
+    } else if (snapshot instanceof ExecutionEnded) {
+      failure = ((ExecutionEnded) snapshot).loggedFailure();
+    } else if (snapshot instanceof JobStarted) {
+      ranJob = true;
+      rdds.jobStarted((JobStarted) snapshot);
+      // Spark redacts some credentials in its settings, but none in the properties of a job.
+      catalog.secrets.learn(Scala.options(((JobStarted) snapshot).event().properties()));
+    }
+  }
+
+  private void started(ExecutionStarted snapshot) {
+    SparkListenerSQLExecutionStart start = snapshot.event();
+    Map<String, String> changed = Scala.options(start.modifiedConfigs());
+    catalog.settings.changed(changed);
+    catalog.secrets.learnSession(changed);
+    UUID streamRunId = snapshot.place().streamRunId();
+    if (start.executionId() == rootId && streamRunId != null) {
+      stream = streams.apply(streamRunId);
+    }
+    // On Spark 4.3, a batch's own scan is also in the plans of a foreachBatch function.
+    FileUses files = new FileUses(catalog, stream != null ? stream.folders : List.of());
+    LoggedExecution execution =
+        new LoggedExecution(start, snapshot.place().parentId(), catalog, files);
+    executions.put(execution.id, execution);
+    execution.planned(start.sparkPlanInfo(), start.physicalPlanDescription());
+  }
+
+  private void updated(SparkListenerEvent event) {
+    if (event instanceof SparkListenerDriverAccumUpdates) {
+      SparkListenerDriverAccumUpdates values = (SparkListenerDriverAccumUpdates) event;
+      LoggedExecution execution = executions.get(values.executionId());
+      figures.posted(values, execution == null ? Set.of() : execution.metricIds);
+    } else if (event instanceof SparkListenerSQLAdaptiveExecutionUpdate) {
+      SparkListenerSQLAdaptiveExecutionUpdate plan =
+          (SparkListenerSQLAdaptiveExecutionUpdate) event;
+      LoggedExecution execution = executions.get(plan.executionId());
+      if (execution != null) {
+        execution.planned(plan.sparkPlanInfo(), plan.physicalPlanDescription());
+      }
+    }
+  }
+
+  /** Nobody waits for a replayed START, so it goes out with the ending and names everything. */
+  @Override
+  public @Nullable RunSummary planned() {
+    return null;
+  }
+
+  @Override
+  public void settle(boolean hasSucceeded, Consumer<RunSummary> then) {
+    LoggedExecution root = executions.get(rootId);
+    if (root == null || !root.isPlanned) {
+      then.accept(unplanned());
+    } else if (root.isInternal() || (stream != null && root.scansOnlyObjects())) {
+      then.accept(RunSummary.of(Effect.INTERNAL, "").build());
+    } else {
+      RunSummary summary = summary(root, hasSucceeded);
+      boolean isUsers = stream == null && !root.calledMethod.contains(".delta.");
+      then.accept(isUsers ? rdds.keptForStages(summary) : summary);
+    }
+  }
+
+  /** Spark 4 logs a statement that does not compile, under an error of the class 42. */
+  private RunSummary unplanned() {
+    if (failure != null && !ranJob && failure.contains("SQLSTATE: 42")) {
+      return RunSummary.of(Effect.INTERNAL, "").build();
+    }
+    scope.problems().add("The log has no plan of this action, so its datasets are left out");
+    return RunSummary.of(ranJob || failure != null ? Effect.READS : Effect.NONE, "unknown").build();
+  }
+
+  private RunSummary summary(LoggedExecution root, boolean hasSucceeded) {
+    UseTally reads = reads();
+    UseTally writes = new UseTally();
+    List<NestedWrites> statements = statements();
+    for (NestedWrites statement : statements) {
+      if (ranJob || !hasSucceeded || !statement.outermost().needsJob()) {
+        statement.addTo(reads, writes, figures, catalog, hasSucceeded);
+      }
+    }
+    if (statements.isEmpty() && stream != null && stream.fileSink != null && ranJob) {
+      writes.add(LoggedUse.of(stream.fileSink), figures.ofFileWriter(executions.keySet()));
+    } else if (statements.isEmpty() && root.strangeCommand != null && ranJob) {
+      reads.add(LoggedUse.unknown("what " + root.strangeCommand + " changed"), null);
+    }
+    // An iterator's jobs come after its end. Other executions without a job only made an RDD.
+    if (!ranJob && hasSucceeded && writes.isEmpty() && !root.calledMethod.endsWith("Iterator")) {
+      return RunSummary.of(Effect.NONE, "").build();
+    }
+    if (root.calledMethod.endsWith("heckpoint")) {
+      rdds.checkpointed(reads.datasets());
+    }
+    NestedWrites namer = statements.isEmpty() ? null : statements.get(0);
+    String command = JobNames.normalize(namer == null ? root.command : namer.command);
+    return UseTally.summary(
+            command, reads, writes, scope.problems(), hasSucceeded && stream == null)
+        .jobSuffix(namer == null ? null : namer.jobSuffix())
+        .build();
+  }
+
+  private UseTally reads() {
+    // A sink may run the batch's own plan as an execution inside it, so each scan counts once.
+    Map<Object, LoggedScan> scans = new LinkedHashMap<>();
+    for (LoggedExecution execution : executions.values()) {
+      if (!execution.isInternal()) {
+        boolean mayScanBatch = stream != null && execution.id != rootId;
+        execution.scans.forEach(
+            (key, scan) -> {
+              if (!mayScanBatch || !scan.isOfRdd()) {
+                scans.put(key, scan);
+              }
+            });
+      }
+    }
+    UseTally reads = new UseTally();
+    for (LoggedScan scan : scans.values()) {
+      Integer rddId = scan.rddId();
+      if (rddId != null) {
+        rdds.addSources(rddId, scope.totals(), reads);
+      } else {
+        reads.add(scan.use(), scan.volume(figures));
+      }
+      if (scan.isRepeated() && !scan.use().datasets().isEmpty()) {
+        scope.problems().add("The rows that a cartesian product read many times are left out");
+      }
+    }
+    return reads;
+  }
+
+  /** Groups the executions by the outermost write that each ran inside. */
+  private List<NestedWrites> statements() {
+    List<NestedWrites> statements = new ArrayList<>();
+    Map<Long, NestedWrites> byExecution = new HashMap<>();
+    for (LoggedExecution execution : executions.values()) {
+      NestedWrites around = byExecution.get(execution.parentId);
+      if (around != null) {
+        around.add(execution);
+        byExecution.put(execution.id, around);
+        continue;
+      }
+      for (LoggedWrite write : execution.writes) {
+        NestedWrites statement = new NestedWrites(write, execution);
+        statements.add(statement);
+        byExecution.put(execution.id, statement);
+      }
+    }
+    return statements;
+  }
+}

@@ -1,0 +1,123 @@
+package io.emberline.agent.internal.lineage.plans;
+
+import io.emberline.agent.internal.input.capture.CommitMade;
+import io.emberline.agent.internal.input.capture.JobStarted;
+import io.emberline.agent.internal.input.capture.StreamStarted;
+import io.emberline.agent.internal.lineage.catalog.TableMemory;
+import io.emberline.agent.internal.lineage.naming.DatasetNames;
+import io.emberline.agent.internal.guard.privacy.HadoopSecrets;
+import io.emberline.agent.internal.guard.privacy.Secrets;
+import io.emberline.agent.internal.stores.rdds.RddJobLineage;
+import io.emberline.agent.internal.stores.rdds.RddOrigins;
+import io.emberline.agent.internal.runs.LineageSource;
+import io.emberline.agent.internal.runs.RunLineage;
+import io.emberline.agent.internal.runs.RunScope;
+import io.emberline.agent.internal.runs.RunSummary;
+import io.emberline.agent.spi.Connector;
+import io.emberline.agent.spi.DetachedCommit;
+import io.emberline.agent.spi.WriteTarget;
+import io.emberline.facets.Dataset;
+import io.emberline.settings.internal.Settings;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.UUID;
+import java.util.function.Consumer;
+import org.apache.spark.SparkContext;
+import org.jspecify.annotations.Nullable;
+
+/** Finds what runs read and write in the plans and RDDs of a running application. */
+public final class LiveLineage implements LineageSource {
+  private final ApplicationContext application;
+  private final HadoopSecrets hadoop;
+
+  public LiveLineage(
+      SparkContext spark,
+      Settings settings,
+      List<Connector> connectors,
+      TableMemory memory,
+      RddOrigins origins) {
+    application = new ApplicationContext(spark, settings, connectors, memory, origins);
+    hadoop = new HadoopSecrets(spark.hadoopConfiguration(), application.secrets);
+  }
+
+  @Override
+  public Secrets secrets() {
+    return application.secrets;
+  }
+
+  @Override
+  public RunLineage ofExecution(long rootId, RunScope scope) {
+    hadoop.runStarted();
+    return new ActionLineage(rootId, application, scope);
+  }
+
+  @Override
+  public @Nullable RunLineage ofJob(JobStarted job, RunScope scope) {
+    hadoop.runStarted();
+    return RddJobLineage.of(job, new PlanContext(application, scope, null), scope);
+  }
+
+  @Override
+  public RunLineage ofCommit(CommitMade made, RunScope scope) {
+    application.secrets.learnSession(made.session());
+    return new RunLineage() {
+      @Override
+      public @Nullable RunSummary planned() {
+        return null;
+      }
+
+      @Override
+      public void settle(boolean hasSucceeded, Consumer<RunSummary> then) {
+        DetachedCommit commit = made.commit();
+        PlanContext context = new PlanContext(application, scope, commit.session());
+        CommandResult result = new CommandResult(scope, made.time());
+        result.measure(WriteTarget.namedLater().meter(commit.meter().apply(context)).build());
+        scope
+            .lookups()
+            .whenIdle(
+                () ->
+                    then.accept(
+                        RunSummary.of(RunSummary.Effect.WRITES, "call")
+                            .jobSuffix(commit.procedure())
+                            .outputs(result.datasets())
+                            .build()));
+      }
+    };
+  }
+
+  @Override
+  public @Nullable RunSummary streamStarted(StreamStarted start, RunScope scope) {
+    application.secrets.learnSession(start.session());
+    StreamSources sources = new StreamSources();
+    application.streams.put(start.event().runId(), sources);
+    StreamStarted.Query query = start.query();
+    if (query == null) {
+      return null;
+    }
+    PlanContext context = new PlanContext(application, scope, query.session());
+    context.registerSecrets(query.sinkOptions());
+    context.writesStreamWith(query.sinkOptions());
+    LogicalPlanScan plan = LogicalPlanScan.of(query.plan(), context);
+    plan.leaves().forEach(leaf -> sources.add(leaf, context));
+    List<Dataset> inputs = plan.inputs();
+    List<Dataset> outputs = new ArrayList<>();
+    String suffix = null;
+    for (WriteTarget target : plan.targets()) {
+      target.datasets().forEach(dataset -> outputs.add(target.completion().apply(dataset)));
+      suffix = target.jobSuffix();
+    }
+    if (suffix == null && !inputs.isEmpty() && !plan.hasSourceNamedLater()) {
+      suffix = DatasetNames.lastTwoParts(inputs.get(0).name().name());
+    }
+    RunSummary.Effect effect =
+        !outputs.isEmpty() || context.hasUnnamed()
+            ? RunSummary.Effect.WRITES
+            : inputs.isEmpty() ? RunSummary.Effect.NONE : RunSummary.Effect.READS;
+    return RunSummary.of(effect, "").jobSuffix(suffix).inputs(inputs).outputs(outputs).build();
+  }
+
+  @Override
+  public void streamEnded(UUID runId) {
+    application.streams.remove(runId);
+  }
+}

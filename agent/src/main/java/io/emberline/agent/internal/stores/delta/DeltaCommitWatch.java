@@ -1,0 +1,79 @@
+package io.emberline.agent.internal.stores.delta;
+
+import io.emberline.agent.spi.Statement;
+import io.emberline.agent.spi.StatementWatcher;
+import io.emberline.agent.spi.spark.Scala;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.plans.logical.Command;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.jspecify.annotations.Nullable;
+
+/** Delta tells no listener of a commit, but notes the session's last version in a setting. */
+final class DeltaCommitWatch implements StatementWatcher<CommitWindow> {
+  private static final String LAST_VERSION = "spark.databricks.delta.lastCommitVersionInSession";
+
+  private final Set<Open> open = ConcurrentHashMap.newKeySet();
+
+  @Override
+  public @Nullable Supplier<CommitWindow> begin(Statement statement) {
+    LogicalPlan first = statement.commands().get(0);
+    boolean mayCommit =
+        first instanceof Command || Scala.className(first).equals("WriteToMicroBatchDataSourceV1");
+    // Delta refuses to work in a session without a catalog of its own.
+    if (!mayCommit
+        || !statement.session().sessionState().conf().contains("spark.sql.catalog.spark_catalog")) {
+      return null;
+    }
+    Open window = new Open(statement);
+    open.add(window);
+    for (Open other : open) {
+      if (other.session.equals(window.session) && !other.thread.equals(window.thread)) {
+        other.isAlone = false;
+        window.isAlone = false;
+      }
+    }
+    return window;
+  }
+
+  /** A statement that is running. */
+  private final class Open implements Supplier<CommitWindow> {
+    final Thread thread = Thread.currentThread();
+    final SparkSession session;
+    volatile boolean isAlone = true;
+
+    private final long startMillis = System.currentTimeMillis();
+    private final boolean isMultiInsert;
+    private final @Nullable String versionBefore;
+
+    Open(Statement statement) {
+      session = statement.session();
+      isMultiInsert = statement.commands().size() > 1;
+      versionBefore = lastVersion();
+    }
+
+    @Override
+    @SuppressWarnings({
+      "ReferenceEquality",
+      "StringEquality"
+    }) // two tables may reach the same version
+    public CommitWindow get() {
+      open.remove(this);
+      String version = lastVersion();
+      boolean isNew = version != null && version != versionBefore && version.matches("\\d+");
+      return CommitWindow.of(
+          startMillis,
+          System.currentTimeMillis(),
+          isMultiInsert,
+          isAlone && !isMultiInsert,
+          isNew ? Long.valueOf(version) : null,
+          session.sessionState().conf().getConfString("spark.sql.sources.partitionOverwriteMode"));
+    }
+
+    private @Nullable String lastVersion() {
+      return session.sessionState().conf().settings().get(LAST_VERSION);
+    }
+  }
+}

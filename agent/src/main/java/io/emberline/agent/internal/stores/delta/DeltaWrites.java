@@ -1,0 +1,190 @@
+package io.emberline.agent.internal.stores.delta;
+
+import io.emberline.agent.spi.ConnectorContext;
+import io.emberline.agent.spi.Lookup;
+import io.emberline.agent.spi.WriteResult;
+import io.emberline.agent.spi.WriteTarget;
+import io.emberline.agent.spi.spark.Scala;
+import io.emberline.facets.Dataset;
+import io.emberline.facets.SchemaField;
+import io.emberline.facets.Volume;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.OverwriteByExpression;
+import org.apache.spark.sql.catalyst.plans.logical.V2WriteCommand;
+import org.apache.spark.sql.execution.command.RunnableCommand;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.StructType;
+
+/** Measures what a statement committed to a Delta table, from the table's own log. */
+final class DeltaWrites {
+  private static final Volume NOTHING = Volume.of(0, 0, 0);
+
+  private final DeltaTable table;
+  private final Map<String, String> options;
+  private final DeltaCommitWatch watch;
+  private final ConnectorContext context;
+
+  DeltaWrites(
+      DeltaTable table,
+      Map<String, String> options,
+      DeltaCommitWatch watch,
+      ConnectorContext context) {
+    this.table = table;
+    this.options = options;
+    this.watch = watch;
+    this.context = context;
+  }
+
+  static boolean committedNothing(WriteResult result, DeltaCommitWatch watch) {
+    CommitWindow window = result.watched(watch);
+    // Beside other statements, the session's last commit may be theirs; its files are its own.
+    return !result.hasFailed()
+        && window != null
+        && (window.lastVersion() == null
+            || (!window.wasAlone()
+                && result.allFileWrites() == null
+                && result.catalogEvents().isEmpty()));
+  }
+
+  boolean committedNothing(WriteResult result) {
+    return committedNothing(result, watch);
+  }
+
+  WriteTarget.Builder target(StructType schema) {
+    Dataset dataset = table.dataset(schema, context);
+    return WriteTarget.to(List.of(dataset))
+        .meter(result -> measure(dataset, dataset, result, () -> {}));
+  }
+
+  /**
+   * Returns what Spark's own counts tell, and has the log tell the rest.
+   *
+   * @param unconfirmed stands for the table until its commit has been found
+   */
+  List<Dataset> measure(
+      Dataset dataset, Dataset unconfirmed, WriteResult result, Runnable onceFound) {
+    CommitWindow window = result.watched(watch);
+    LogicalPlan command = Objects.requireNonNull(result.command());
+    if (result.hasFailed() || window == null) {
+      return List.of(unconfirmed);
+    }
+    Volume posted =
+        window.isMultiInsert()
+            ? Volume.UNMEASURED
+            : Objects.requireNonNullElse(result.allFileWrites(), NOTHING);
+    boolean wroteRows = posted.rows().orElse(1) > 0;
+    Long version = window.lastVersion();
+    if (version == null && !wroteRows) {
+      return List.of(unconfirmed.withVolume(changesRows(command) ? NOTHING : null));
+    }
+    if (version == null && window.wasAlone() && Scala.className(command).startsWith("WriteTo")) {
+      return List.of(unconfirmed); // Delta's write inside a micro-batch, which commits afterwards
+    }
+    List<Dataset> withoutLog =
+        List.of(
+            unconfirmed.toBuilder()
+                .version(window.wasAlone() && version != null ? version.toString() : null)
+                .volume(changesRows(command) ? withoutLog(command, result, posted) : null)
+                .build());
+    SparkSession session = context.session();
+    Map<String, String> storage = table.storageOptions();
+    storage.putAll(options);
+    result.refineLater(
+        Lookup.of(
+            "read the Delta log of " + table.location,
+            table.location,
+            () ->
+                new LogReader(table.location, session.sessionState().newHadoopConf(), storage)
+                    .find(window, wroteRows ? posted : NOTHING),
+            entry -> {
+              if (entry.isPresent()) {
+                onceFound.run();
+                return List.of(committed(dataset, entry.get(), command, result, posted));
+              }
+              if (wroteRows || window.wasAlone()) {
+                context.problem(
+                    "Cannot tell which commit in the Delta log of "
+                        + table.location
+                        + " is this statement's");
+              }
+              return withoutLog;
+            }));
+    return withoutLog;
+  }
+
+  private Dataset committed(
+      Dataset dataset, LogEntry entry, LogicalPlan command, WriteResult result, Volume posted) {
+    Volume volume = entry.volume();
+    if (volume.rows().isEmpty() && wroteOnce(result) && !entry.hasChangeFiles()) {
+      volume = volume.withRows(posted.rows());
+    }
+    Dataset.Builder written = dataset.toBuilder().version(Long.toString(entry.version));
+    if (entry.schema != null) {
+      written.schema(context.schema((StructType) DataType.fromJson(entry.schema)));
+    }
+    if (changesRows(command)) {
+      // Under column mapping, the log has names of its own for the columns.
+      Set<String> columns =
+          written.build().schema().stream().map(SchemaField::name).collect(Collectors.toSet());
+      Map<String, Long> nulls = entry.nullCounts();
+      nulls.keySet().retainAll(columns);
+      List<Map<String, String>> partitions =
+          isPartialOverwrite(command, entry, result)
+              ? entry.replacedPartitions()
+              : new ArrayList<>();
+      partitions.removeIf(partition -> !columns.containsAll(partition.keySet()));
+      written
+          .volume(volume)
+          .rowChanges(entry.rowChanges())
+          .nullCounts(nulls)
+          .partitions(partitions);
+    }
+    return written.build();
+  }
+
+  /** Delta's log does not record that an overwrite was dynamic. */
+  private boolean isPartialOverwrite(LogicalPlan command, LogEntry entry, WriteResult result) {
+    String mode = Objects.requireNonNull(result.watched(watch)).overwriteMode();
+    boolean isDynamic =
+        options.getOrDefault("partitionOverwriteMode", mode).equalsIgnoreCase("dynamic");
+    return entry.isOverwrite()
+        && (entry.hasPredicate() || isDynamic || Scala.className(command).contains("Dynamic"));
+  }
+
+  /** A statement on the table as a whole has a version, and no figures. */
+  private static boolean changesRows(LogicalPlan command) {
+    return command instanceof V2WriteCommand
+        || command instanceof RunnableCommand
+        || DeltaTable.isDeltas(command)
+        || Scala.className(command).matches(".*AsSelect|WriteTo.*");
+  }
+
+  /**
+   * Spark's own count includes empty files, change data and compaction, which only the log tells
+   * apart.
+   */
+  private Volume withoutLog(LogicalPlan command, WriteResult result, Volume posted) {
+    if (posted.rows().orElse(1) == 0) {
+      return DeltaCommands.addsExistingFiles(command) ? Volume.UNMEASURED : NOTHING;
+    }
+    boolean mayHoldChangeData =
+        DeltaCommands.isRowLevel(command)
+            || options.containsKey("replaceWhere")
+            || command instanceof OverwriteByExpression;
+    return wroteOnce(result) && !mayHoldChangeData
+        ? Volume.ofRows(posted.rows())
+        : Volume.UNMEASURED;
+  }
+
+  private static boolean wroteOnce(WriteResult result) {
+    List<Volume> jobs = result.fileWrites();
+    return jobs != null && jobs.size() == 1;
+  }
+}

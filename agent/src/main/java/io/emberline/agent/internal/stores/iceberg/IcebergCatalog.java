@@ -1,0 +1,87 @@
+package io.emberline.agent.internal.stores.iceberg;
+
+import io.emberline.agent.spi.ConnectorContext;
+import io.emberline.agent.spi.SessionTables;
+import io.emberline.facets.Dataset;
+import io.emberline.facets.DatasetName;
+import io.emberline.facets.Facet;
+import java.net.URI;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import org.apache.hadoop.fs.Path;
+import org.jspecify.annotations.Nullable;
+
+/** One of the session's Iceberg catalogs, as its settings describe it. */
+final class IcebergCatalog {
+  private final String name;
+  private final ConnectorContext context;
+  private final String type;
+
+  IcebergCatalog(String name, ConnectorContext context) {
+    this.name = name;
+    this.context = context;
+    String given = setting("type");
+    String implementation = setting("catalog-impl");
+    if (given == null && implementation != null) {
+      given = implementation.substring(implementation.lastIndexOf('.') + 1).replace("Catalog", "");
+    }
+    type = given == null ? "hive" : given.toLowerCase(Locale.ROOT);
+  }
+
+  /** Adds a table's symlink and the catalog's facet. */
+  Dataset.Builder describe(Dataset.Builder dataset, String table, List<Facet> otherFacets) {
+    List<Facet> facets = new ArrayList<>(otherFacets);
+    facets.add(context.catalogFacet("iceberg", type, name, setting("uri"), setting("warehouse")));
+    DatasetName link = symlink(table);
+    if (link == null) {
+      context.problem(
+          "The tables of the Iceberg catalog "
+              + name
+              + " have no symlink: its settings give it no address");
+    }
+    return dataset.facets(facets).symlinks(link == null ? List.of() : List.of(link));
+  }
+
+  /** Names a table without loading it. Only a Hadoop catalog's lie where their names say. */
+  Dataset byName(String table) {
+    String warehouse = setting("warehouse");
+    DatasetName link = symlink(table);
+    Dataset.Builder dataset =
+        type.equals("hadoop") && warehouse != null
+            ? context.datasetAt(context.qualify(warehouse + "/" + table.replace('.', '/')))
+            : Dataset.named(link != null ? link : context.symlink(name, table));
+    return describe(dataset, table, List.of()).build();
+  }
+
+  private @Nullable DatasetName symlink(String table) {
+    String uri = setting("uri");
+    switch (type) {
+      case "hadoop":
+        String warehouse = setting("warehouse");
+        return warehouse == null ? null : context.symlink(new Path(warehouse).toUri(), table);
+      case "rest":
+      case "nessie":
+        return uri == null ? null : context.symlink(context.withoutCredentials(uri), table);
+      case "glue":
+        String arn = context.tables().glueArn(setting("glue.id"));
+        return arn == null ? null : context.symlink(arn, "table/" + table.replace('.', '/'));
+      default: // the cluster's metastore holds no tables of a catalog of another kind
+        URI metastore =
+            uri != null
+                ? SessionTables.hiveUri(uri)
+                : type.equals("hive") ? context.tables().metastore() : null;
+        return metastore == null ? null : context.symlink(metastore, table);
+    }
+  }
+
+  private @Nullable String setting(String key) {
+    String value =
+        context
+            .session()
+            .sessionState()
+            .conf()
+            .getConfString("spark.sql.catalog." + name + "." + key, null);
+    return value == null || value.isBlank() ? null : value;
+  }
+}

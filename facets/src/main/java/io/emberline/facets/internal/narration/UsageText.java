@@ -1,0 +1,165 @@
+package io.emberline.facets.internal.narration;
+
+import io.emberline.facets.internal.read.ResourceUse;
+import io.emberline.facets.internal.read.SlotForecast;
+import io.emberline.facets.internal.text.Units;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.OptionalDouble;
+import java.util.OptionalLong;
+
+/** What an application cost and whether its cluster had the right size, in a few sentences. */
+final class UsageText {
+  /** A change of the cluster's size matters if it changes the time by this share or more. */
+  private static final double NOTICEABLE = 0.15;
+
+  private static final double MILLIS_PER_HOUR = 3_600_000;
+  private static final double BYTES_PER_TERABYTE = 1e12;
+
+  private final List<String> sentences = new ArrayList<>();
+  private final ResourceUse usage;
+  private final Prices prices;
+
+  private UsageText(ResourceUse usage, Prices prices) {
+    this.usage = usage;
+    this.prices = prices;
+  }
+
+  /** A figure that is missing takes its sentence with it. */
+  static List<String> sentences(ResourceUse usage, OptionalLong millis, Prices prices) {
+    UsageText text = new UsageText(usage, prices);
+    text.cores();
+    text.bytes();
+    text.memory();
+    text.size(millis);
+    return text.sentences;
+  }
+
+  private void cores() {
+    long slotMillis = usage.slotMillis().orElse(0);
+    if (slotMillis == 0) {
+      return;
+    }
+    double held = usage.coreMillis().orElse(slotMillis) / MILLIS_PER_HOUR;
+    OptionalDouble busy =
+        usage.taskMillis().stream().mapToDouble(tasks -> (double) tasks / slotMillis).findAny();
+    String sentence = "It held " + amount(held) + " core-hours";
+    if (busy.isPresent()) {
+      double share = busy.getAsDouble();
+      sentence += ", and its tasks used " + amount(held * share) + " (" + percent(share) + ")";
+    }
+    sentences.add(sentence + ".");
+    if (prices.perCoreHour().isPresent()) {
+      double price = prices.perCoreHour().getAsDouble();
+      double idle = Math.max(0, 1 - busy.orElse(1));
+      sentences.add(
+          "At "
+              + plain(price)
+              + " a core-hour that cost "
+              + money(held * price)
+              + (idle > 0
+                  ? ", of which " + money(held * price * idle) + " was for idle cores."
+                  : "."));
+    }
+  }
+
+  private void bytes() {
+    if (usage.bytesRead().isEmpty()) {
+      return;
+    }
+    long read = usage.bytesRead().getAsLong();
+    List<String> parts = new ArrayList<>(List.of("It scanned " + Units.bytes(read)));
+    usage.bytesShuffled().ifPresent(bytes -> parts.add("shuffled " + Units.bytes(bytes)));
+    usage.bytesWritten().ifPresent(bytes -> parts.add("wrote " + Units.bytes(bytes)));
+    String last = parts.remove(parts.size() - 1);
+    sentences.add((parts.isEmpty() ? last : String.join(", ", parts) + " and " + last) + ".");
+    prices
+        .perTerabyte()
+        .ifPresent(
+            price ->
+                sentences.add(
+                    "At "
+                        + plain(price)
+                        + " a TB the scans cost "
+                        + money(read / BYTES_PER_TERABYTE * price)
+                        + "."));
+  }
+
+  private void memory() {
+    if (usage.peakHeapBytes().isPresent() && usage.requestedMemoryBytes().isPresent()) {
+      sentences.add(
+          "The fullest executor used "
+              + Units.bytes(usage.peakHeapBytes().getAsLong())
+              + " of its "
+              + Units.bytes(usage.requestedMemoryBytes().getAsLong())
+              + " heap.");
+    }
+  }
+
+  /** Other sizes are judged against the forecast for the real one, so the model's bias cancels. */
+  private void size(OptionalLong realMillis) {
+    SlotForecast forecast = usage.forecast();
+    long slots = forecast.slots().orElse(0);
+    long base = forecast.millisBySlots().getOrDefault(slots, 0L);
+    if (base == 0) {
+      return;
+    }
+    long millis = realMillis.orElse(base);
+    Long doubled = forecast.millisBySlots().get(slots * 2);
+    if (doubled != null) {
+      double saved = 1 - (double) doubled / base;
+      sentences.add(
+          "Twice the executors ("
+              + Units.count(slots * 2, "slot")
+              + (saved >= NOTICEABLE
+                  ? ") would help: about "
+                      + scaled(millis, 1 - saved)
+                      + ", "
+                      + percent(saved)
+                      + " less."
+                  : ") would not help: they would save "
+                      + (saved < 0.01 ? "nothing." : "about " + percent(saved) + ".")));
+    }
+    Map.Entry<Long, Long> halved = forecast.millisBySlots().lowerEntry(slots);
+    if (halved != null) {
+      double added = Math.max(0, (double) halved.getValue() / base - 1);
+      sentences.add(
+          "Half ("
+              + Units.count(halved.getKey(), "slot")
+              + (added < NOTICEABLE ? ") would do: about " : ") would be slower: about ")
+              + scaled(millis, 1 + added)
+              + (added < 0.01 ? ", the same." : ", " + percent(added) + " more."));
+    }
+  }
+
+  private static String scaled(long millis, double factor) {
+    return Units.duration(Math.round(millis * factor));
+  }
+
+  private static String percent(double share) {
+    return Math.round(share * 100) + "%";
+  }
+
+  private static String amount(double value) {
+    return value >= 1 ? String.format(Locale.ROOT, "%,.1f", value) : twoDigits(value);
+  }
+
+  private static String money(double value) {
+    if (value > 0 && value < 0.0001) {
+      return "under 0.0001";
+    }
+    return value >= 0.1 ? String.format(Locale.ROOT, "%,.2f", value) : twoDigits(value);
+  }
+
+  private static String twoDigits(double value) {
+    return BigDecimal.valueOf(value).round(new MathContext(2)).stripTrailingZeros().toPlainString();
+  }
+
+  private static String plain(double value) {
+    return BigDecimal.valueOf(value).stripTrailingZeros().toPlainString();
+  }
+}

@@ -1,0 +1,174 @@
+package io.emberline.facets.internal.read;
+
+import com.google.auto.value.AutoValue;
+import io.emberline.facets.RowChanges;
+import io.emberline.facets.Volume;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.stream.Collectors;
+
+/** One input or output of one run. */
+@AutoValue
+public abstract class DatasetUse {
+  /** As the event has it. */
+  public abstract Name name();
+
+  /** The name with its dates and random ids folded away: the same from night to night. */
+  public abstract Name stableName();
+
+  /** Its name in a catalog. */
+  public abstract Optional<String> table();
+
+  /** Its other names, the table's among them. */
+  public abstract List<Name> symlinks();
+
+  public abstract Volume volume();
+
+  public abstract Optional<RowChanges> rowChanges();
+
+  /** Such as OVERWRITE; empty for an append. */
+  public abstract Optional<String> lifecycle();
+
+  /** The paths, partitions or predicate to which the run was limited; empty for all of it. */
+  public abstract List<String> subset();
+
+  /** The snapshot or version that was read or written. */
+  public abstract Optional<String> version();
+
+  /** When the newest file of an input was last changed, in milliseconds since 1970. */
+  public abstract OptionalLong newestFileMillis();
+
+  /** Empty if the schema is not known. Kept from {@link Retention#SCHEMAS} on. */
+  public abstract List<Column> columns();
+
+  /** By column. Kept from {@link Retention#SCHEMAS} on. */
+  public abstract Map<String, Long> nullCounts();
+
+  /** The rows among which the nulls were counted, if the sender says. */
+  public abstract OptionalLong nullCountRows();
+
+  /** Kept from {@link Retention#LINEAGE} on. */
+  public abstract List<ColumnInput> columnLineage();
+
+  /** JSON text by the facet's name. Kept under {@link Retention#EVERYTHING}. */
+  public abstract Map<String, String> facets();
+
+  /** The table's name, or the end of the stable path, such as {@code bronze/orders}. */
+  public abstract String shortName();
+
+  /**
+   * Which part of the stable dataset this is, such as {@code dt=2026-03-01}: the subset or the real
+   * name, from where it differs. Empty for all of it.
+   */
+  public List<String> partitions() {
+    return (subset().isEmpty() ? List.of(name().name()) : subset())
+        .stream()
+            .map(this::beyondStableName)
+            .filter(part -> !part.isEmpty())
+            .collect(Collectors.toList());
+  }
+
+  private String beyondStableName(String part) {
+    String namespace = name().namespace();
+    String path =
+        part.startsWith(namespace + "/") || part.startsWith(namespace + ":/")
+            ? part.substring(part.indexOf('/', namespace.length()))
+            : part;
+    String[] real = path.replaceFirst("^/+", "").split("/", -1);
+    String[] stable = stableName().name().replaceFirst("^/+", "").split("/", -1);
+    int shared = Arrays.mismatch(real, stable);
+    if (shared < 0) {
+      return "";
+    }
+    return shared == 0 ? part : String.join("/", Arrays.copyOfRange(real, shared, real.length));
+  }
+
+  /** Such as "10 inserted, 5 updated". */
+  public Optional<String> rowChangesInWords() {
+    return rowChanges().map(RunTitles::rowChanges);
+  }
+
+  /** This use, with its gaps filled from an earlier event of the run. */
+  DatasetUse orElse(DatasetUse older) {
+    return toBuilder()
+        .table(table().or(older::table))
+        .shortName(table().isPresent() ? shortName() : older.shortName())
+        .symlinks(symlinks().isEmpty() ? older.symlinks() : symlinks())
+        .volume(
+            Volume.of(
+                Fields.either(volume().rows(), older.volume().rows()),
+                Fields.either(volume().bytes(), older.volume().bytes()),
+                Fields.either(volume().files(), older.volume().files())))
+        .rowChanges(rowChanges().or(older::rowChanges))
+        .lifecycle(lifecycle().or(older::lifecycle))
+        .subset(subset().isEmpty() ? older.subset() : subset())
+        .version(version().or(older::version))
+        .newestFileMillis(Fields.either(newestFileMillis(), older.newestFileMillis()))
+        .columns(columns().isEmpty() ? older.columns() : columns())
+        .nullCounts(nullCounts().isEmpty() ? older.nullCounts() : nullCounts())
+        .nullCountRows(Fields.either(nullCountRows(), older.nullCountRows()))
+        .columnLineage(columnLineage().isEmpty() ? older.columnLineage() : columnLineage())
+        .facets(overlay(older.facets(), facets()))
+        .build();
+  }
+
+  DatasetUse withoutFigures() {
+    return toBuilder().volume(Volume.UNMEASURED).rowChanges(Optional.empty()).build();
+  }
+
+  static Map<String, String> overlay(Map<String, String> older, Map<String, String> newer) {
+    if (older.isEmpty()) {
+      return newer;
+    }
+    Map<String, String> both = new HashMap<>(older);
+    both.putAll(newer);
+    return Map.copyOf(both);
+  }
+
+  static Builder builder() {
+    return new AutoValue_DatasetUse.Builder();
+  }
+
+  abstract Builder toBuilder();
+
+  @AutoValue.Builder
+  abstract static class Builder {
+    abstract Builder name(Name value);
+
+    abstract Builder stableName(Name value);
+
+    abstract Builder shortName(String value);
+
+    abstract Builder table(Optional<String> value);
+
+    abstract Builder symlinks(List<Name> value);
+
+    abstract Builder volume(Volume value);
+
+    abstract Builder rowChanges(Optional<RowChanges> value);
+
+    abstract Builder lifecycle(Optional<String> value);
+
+    abstract Builder subset(List<String> value);
+
+    abstract Builder version(Optional<String> value);
+
+    abstract Builder newestFileMillis(OptionalLong value);
+
+    abstract Builder columns(List<Column> value);
+
+    abstract Builder nullCounts(Map<String, Long> value);
+
+    abstract Builder nullCountRows(OptionalLong value);
+
+    abstract Builder columnLineage(List<ColumnInput> value);
+
+    abstract Builder facets(Map<String, String> value);
+
+    abstract DatasetUse build();
+  }
+}

@@ -1,0 +1,44 @@
+package io.emberline.facets.internal.read;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+
+/** Reads the fields of a facet. A field that is missing or has the wrong type is empty. */
+final class Fields {
+  private static final Pattern DIGITS = Pattern.compile("\\d{1,18}");
+
+  private Fields() {}
+
+  static Optional<String> text(JsonNode value) {
+    return Optional.ofNullable(value.textValue()).filter(text -> !text.isBlank());
+  }
+
+  /** Exports from log stores often quote 64-bit numbers. */
+  static OptionalLong count(JsonNode value) {
+    if (value.isTextual() && DIGITS.matcher(value.asText()).matches()) {
+      return OptionalLong.of(Long.parseLong(value.asText()));
+    }
+    return value.canConvertToExactIntegral() && value.canConvertToLong() && value.asLong() >= 0
+        ? OptionalLong.of(value.asLong())
+        : OptionalLong.empty();
+  }
+
+  static <T> List<T> each(JsonNode array, Function<JsonNode, T> convert) {
+    List<T> items = new ArrayList<>(array.size());
+    array.forEach(item -> items.add(convert.apply(item)));
+    return List.copyOf(items);
+  }
+
+  static OptionalLong either(OptionalLong first, OptionalLong second) {
+    return first.isPresent() ? first : second;
+  }
+
+  static String shortened(String text, int length) {
+    return text.length() <= length ? text : text.substring(0, length - 3) + "...";
+  }
+}

@@ -1,0 +1,17 @@
+package io.emberline.facets.internal.read;
+
+/** How much of an event is kept in its run. Each level includes those before it. */
+public enum Retention {
+  /** Names, figures, findings, forecasts and the gist of an error. */
+  FIGURES,
+  /** Also columns, null counts and the length of each stage. */
+  SCHEMAS,
+  /** Also column lineage. */
+  LINEAGE,
+  /** Also SQL, whole error messages, and some facets as JSON text. */
+  EVERYTHING;
+
+  boolean includes(Retention level) {
+    return compareTo(level) >= 0;
+  }
+}

@@ -8,7 +8,7 @@ import io.emberline.agent.internal.input.exit.DriverExit;
 import io.emberline.agent.internal.stores.loading.Extensions;
 import io.emberline.agent.internal.guard.Guard;
 import io.emberline.agent.internal.runs.lookups.LookupPool;
-import io.emberline.agent.internal.runs.ApplicationInfo;
+import io.emberline.agent.internal.runs.DriverInfo;
 import io.emberline.agent.internal.runs.Emitter;
 import io.emberline.agent.internal.runs.LineageSource;
 import io.emberline.agent.internal.runs.RunOptions;
@@ -143,7 +143,7 @@ public final class Agent implements ConnectorHost {
     guard.maskWith(lineage.secrets()::error);
     runs =
         new RunTracker(
-            ApplicationInfo.of(spark),
+            DriverInfo.of(spark),
             settings,
             lineage,
             new LookupPool(LookupPool.LIMIT, () -> feed.post(Snapshot.Signal.LOOKUPS_READY), guard),

@@ -23,9 +23,9 @@ final class ConfiguredFacets {
   private final SparkConf conf;
   private final Facet applicationDetails;
 
-  ConfiguredFacets(ApplicationInfo info, Settings settings) {
+  ConfiguredFacets(DriverInfo info, Settings settings) {
     conf = info.conf();
-    applicationDetails = ApplicationDetails.of(info);
+    applicationDetails = DriverFacet.of(info);
     runFacets.add(StandardFacets.processingEngine(info.sparkVersion(), Emitter.VERSION));
     captured = capturedKeys(settings);
     Map<String, Object> variables = new LinkedHashMap<>();

@@ -40,7 +40,7 @@ final class JobScopes {
   private final JobScope ofActions;
   private final Map<Map<String, String>, JobScope> bySession = new LruMap<>(REMEMBERED_SESSIONS);
 
-  JobScopes(ApplicationInfo info, Settings settings, RunOptions options) {
+  JobScopes(DriverInfo info, Settings settings, RunOptions options) {
     this.settings = settings;
     this.options = options;
     conf = info.conf();

@@ -21,7 +21,7 @@ public interface LineageSource {
   RunLineage ofCommit(CommitMade commit, RunScope scope);
 
   /** Returns what a streaming query's plan names, or null if only its batches will tell. */
-  @Nullable RunSummary streamStarted(StreamStarted stream, RunScope scope);
+  @Nullable Footprint streamStarted(StreamStarted stream, RunScope scope);
 
   void streamEnded(UUID runId);
 }

@@ -27,6 +27,6 @@ final class LostActions {
         hasUncounted
             ? "whole actions may have no run"
             : counted + (counted == 1 ? " action has" : " actions have") + " no run";
-    return Optional.of(Application.QUEUE_OVERFLOW + ", so " + lost);
+    return Optional.of(ApplicationRun.QUEUE_OVERFLOW + ", so " + lost);
   }
 }

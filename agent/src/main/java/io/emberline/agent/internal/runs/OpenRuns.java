@@ -18,14 +18,14 @@ import org.jspecify.annotations.Nullable;
 
 /** The runs that have not ended, and the one way in which any of them does. */
 final class OpenRuns {
-  private final Application application;
+  private final ApplicationRun application;
   private final BooleanSupplier isBeingKilled;
   private final TaskRouter tasks = new TaskRouter();
   private final StagedWrites staged = new StagedWrites();
   private final Map<RunKey, Run> running = new LinkedHashMap<>();
   private final Set<Run> awaitingLookups = new LinkedHashSet<>();
 
-  OpenRuns(Application application, BooleanSupplier isBeingKilled) {
+  OpenRuns(ApplicationRun application, BooleanSupplier isBeingKilled) {
     this.application = application;
     this.isBeingKilled = isBeingKilled;
   }
@@ -51,7 +51,7 @@ final class OpenRuns {
 
   void jobStarted(Run run, JobStarted job) {
     tasks.jobStarted(job.event(), run.scope.totals(), job.executionId());
-    run.details.jobStarted(job.event());
+    run.provenance.jobStarted(job.event());
     run.scope.problems().run("follow the stages", () -> run.stages().jobStarted(job.event()));
     tell(run, job);
     run.startIfReady();
@@ -66,7 +66,7 @@ final class OpenRuns {
     running.remove(run.key);
     tasks.release(run.scope.totals());
     awaitingLookups.add(run);
-    Consumer<RunResult> taker = run.stream != null ? run.stream.nextBatch() : this::conclude;
+    Consumer<EndedRun> taker = run.stream != null ? run.stream.nextBatch() : this::conclude;
     run.finish(
         ending,
         time,
@@ -76,17 +76,17 @@ final class OpenRuns {
         });
   }
 
-  private void conclude(RunResult own) {
-    RunResult result = staged.complete(own);
+  private void conclude(EndedRun own) {
+    EndedRun result = staged.complete(own);
     if (result == null) {
       return;
     }
     Run run = result.run();
-    if (result.summary().effect() != RunSummary.Effect.INTERNAL) {
+    if (result.footprint().effect() != Footprint.Effect.INTERNAL) {
       boolean isStream = run.key.kind() == RunKey.Kind.STREAM;
       application.judge.actionEnded(result.ending(), result.endMillis(), isStream);
     }
-    for (Dataset output : result.summary().outputs()) {
+    for (Dataset output : result.footprint().outputs()) {
       if (RunEvents.removes(output)) {
         endWritersOf(Objects.requireNonNullElse(output.previousName(), output.name()));
       }

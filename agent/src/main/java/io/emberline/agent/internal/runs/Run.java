@@ -1,7 +1,7 @@
 package io.emberline.agent.internal.runs;
 
 import io.emberline.agent.internal.input.capture.RunKey;
-import io.emberline.agent.internal.stages.RunFacts;
+import io.emberline.agent.internal.stages.FindingContext;
 import io.emberline.agent.internal.stages.StageRecorder;
 import io.emberline.facets.Dataset;
 import io.emberline.facets.Volume;
@@ -30,18 +30,18 @@ final class Run {
   final RunKey key;
   final RunScope scope;
   final RunLineage lineage;
-  final RunDetails details = new RunDetails();
+  final Provenance provenance = new Provenance();
 
   /** Set for a micro-batch, which is a part of its query's run. */
   @Nullable StreamTotals stream;
 
-  private final Application application;
+  private final ApplicationRun application;
   private State state = State.PENDING;
   private @Nullable RunEvents events;
   private @Nullable StageRecorder stages;
   private @Nullable String lostEvents;
 
-  Run(RunKey key, RunScope scope, RunLineage lineage, Application application) {
+  Run(RunKey key, RunScope scope, RunLineage lineage, ApplicationRun application) {
     this.key = key;
     this.scope = scope;
     this.lineage = lineage;
@@ -63,11 +63,11 @@ final class Run {
 
   /** Sends START as soon as the datasets are known, and it is certain that there will be a run. */
   void startIfReady() {
-    Long startMillis = details.startMillis();
+    Long startMillis = provenance.startMillis();
     if (state != State.PENDING || stream != null || startMillis == null) {
       return;
     }
-    RunSummary planned = scope.problems().attempt("describe the run", lineage::planned);
+    Footprint planned = scope.problems().attempt("describe the run", lineage::planned);
     if (planned != null && application.options.wants(key, planned)) {
       events = application.eventsOf(this, planned, startMillis);
       events.start(planned);
@@ -76,16 +76,16 @@ final class Run {
   }
 
   /** Sends the totals so far, if START has been sent. */
-  void running(long time, RunSummary totals) {
+  void running(long time, Footprint totals) {
     if (state == State.STARTED && events != null) {
-      events.report(null, time, totals, details.endingFacets(this::mask));
+      events.report(null, time, totals, provenance.endingFacets(this::mask));
     }
   }
 
   /** Ends the run, and gives its result when that is known. */
-  void finish(Ending ending, long time, Consumer<RunResult> then) {
+  void finish(Ending ending, long time, Consumer<EndedRun> then) {
     state = State.AWAITING_LOOKUPS;
-    long start = Objects.requireNonNullElse(details.startMillis(), time);
+    long start = Objects.requireNonNullElse(provenance.startMillis(), time);
     if (!ending.succeeded()) { // a finding may quote the error
       scope.problems().run("read the settings", application.lineage.secrets()::catchUp);
     }
@@ -93,26 +93,26 @@ final class Run {
       scope.problems().run("sum up the stages", () -> stages().stop(start, time));
     }
     // Without a start, a success means that the start was dropped.
-    if (details.startMillis() == null && ending.succeeded()) {
+    if (provenance.startMillis() == null && ending.succeeded()) {
       eventsLost(application.causeOfLoss);
     }
-    Consumer<RunSummary> settled =
+    Consumer<Footprint> settled =
         summary -> {
           if (state != State.ENDED) {
             state = State.ENDED;
-            then.accept(RunResult.of(this, ending, start, time, complete(summary, ending)));
+            then.accept(EndedRun.of(this, ending, start, time, complete(summary, ending)));
           }
         };
     try {
       lineage.settle(ending.succeeded(), settled);
     } catch (Throwable e) {
       scope.problems().add("describe the run", e);
-      settled.accept(RunSummary.of(RunSummary.Effect.READS, "unknown").build());
+      settled.accept(Footprint.of(Footprint.Effect.READS, "unknown").build());
     }
   }
 
   /** Sends the ending, and START if that has not been sent; or nothing, if this is no run. */
-  void publish(RunResult result) {
+  void publish(EndedRun result) {
     publish(result, result.ending());
   }
 
@@ -124,13 +124,13 @@ final class Run {
     finish(Ending.ABORT, time, result -> publish(result, null));
   }
 
-  private void publish(RunResult result, @Nullable Ending ending) {
-    if (events == null && application.options.wants(key, result.summary())) {
-      events = application.eventsOf(this, result.summary(), result.startMillis());
-      events.start(result.summary());
+  private void publish(EndedRun result, @Nullable Ending ending) {
+    if (events == null && application.options.wants(key, result.footprint())) {
+      events = application.eventsOf(this, result.footprint(), result.startMillis());
+      events.start(result.footprint());
     }
     if (events != null) {
-      events.report(ending, result.endMillis(), result.summary(), details.endingFacets(this::mask));
+      events.report(ending, result.endMillis(), result.footprint(), provenance.endingFacets(this::mask));
     }
   }
 
@@ -140,25 +140,25 @@ final class Run {
   }
 
   /** Keeps only what is true of the run, given how it ended, and adds its stages. */
-  private RunSummary complete(RunSummary measured, Ending ending) {
-    RunSummary summary = measured;
+  private Footprint complete(Footprint measured, Ending ending) {
+    Footprint summary = measured;
     if (!ending.succeeded() && key.kind() != RunKey.Kind.STREAM) { // earlier batches did commit
-      summary = summary.map(Dataset::withoutFigures, RunSummary::unwritten);
+      summary = summary.map(Dataset::withoutFigures, Footprint::unwritten);
     }
     if (lostEvents != null) {
       scope.problems().add(lostEvents + ", so statistics are left out");
       UnaryOperator<Dataset> distrust = dataset -> dataset.withVolume(Volume.UNMEASURED);
       return summary.map(distrust, distrust);
     }
-    if (stages == null || summary.effect() == RunSummary.Effect.INTERNAL) {
+    if (stages == null || summary.effect() == Footprint.Effect.INTERNAL) {
       return summary;
     }
-    RunFacts facts =
-        RunFacts.of(
+    FindingContext facts =
+        FindingContext.of(
             summary.inputs(),
             summary.outputs(),
             ending.succeeded(),
-            details.place(),
+            provenance.place(),
             application.lineage.secrets()::error);
     StageReport report =
         scope.problems().attempt("sum up the stages", () -> stages().report(facts));

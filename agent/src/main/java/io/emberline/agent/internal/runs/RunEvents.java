@@ -26,7 +26,7 @@ final class RunEvents {
   private static final int MAX_MESSAGE = 8_000;
   private static final int MAX_STACK_TRACE = 16_000;
 
-  private final Application application;
+  private final ApplicationRun application;
   private final JobScope job;
   private final RunRef self;
   private final RunScope scope;
@@ -36,7 +36,7 @@ final class RunEvents {
   private final List<Facet> jobFacets = new ArrayList<>();
   private final List<Facet> startFacets = new ArrayList<>();
 
-  RunEvents(Application application, JobScope job, RunRef self, RunScope scope, long startMillis) {
+  RunEvents(ApplicationRun application, JobScope job, RunRef self, RunScope scope, long startMillis) {
     this.application = application;
     this.job = job;
     this.self = self;
@@ -78,8 +78,8 @@ final class RunEvents {
   }
 
   /** Names the datasets, leaving out all that is true only once the run has ended. */
-  void start(RunSummary known) {
-    RunSummary planned = known.map(Dataset::withoutFigures, RunEvents::planned);
+  void start(Footprint known) {
+    Footprint planned = known.map(Dataset::withoutFigures, RunEvents::planned);
     emit(RunEvent.Type.START, startMillis, planned, startFacets, List.of());
   }
 
@@ -88,7 +88,7 @@ final class RunEvents {
    *
    * @param ending null for a RUNNING event
    */
-  void report(@Nullable Ending ending, long time, RunSummary summary, List<Facet> more) {
+  void report(@Nullable Ending ending, long time, Footprint summary, List<Facet> more) {
     List<Facet> facets = new ArrayList<>(more);
     Facet error = ending == null ? null : errorFacet(ending);
     if (error != null) {
@@ -108,7 +108,7 @@ final class RunEvents {
 
   /** Consumers act on DROP and RENAME as soon as they see them, so those wait for success. */
   private static Dataset planned(Dataset output) {
-    return RunSummary.unwritten(output).toBuilder()
+    return Footprint.unwritten(output).toBuilder()
         .columnLineage(null)
         .lifecycle(removes(output) ? null : output.lifecycle())
         .build();
@@ -140,7 +140,7 @@ final class RunEvents {
   }
 
   private void emit(
-      RunEvent.Type type, long time, RunSummary summary, List<Facet> more, List<String> problems) {
+      RunEvent.Type type, long time, Footprint summary, List<Facet> more, List<String> problems) {
     List<Facet> facets = new ArrayList<>(runFacets);
     facets.addAll(more);
     application.emitter.emit(

@@ -11,10 +11,10 @@ public interface RunLineage {
   default void accept(Snapshot snapshot) {}
 
   /** Returns what the run will do, or null while that is not certain and START must wait. */
-  @Nullable RunSummary planned();
+  @Nullable Footprint planned();
 
   /** Gives what the run did, once: at once, or when its look-ups have been answered or given up. */
-  void settle(boolean hasSucceeded, Consumer<RunSummary> then);
+  void settle(boolean hasSucceeded, Consumer<Footprint> then);
 
   /** Whether a run that awaits its look-ups has this among its outputs. */
   default boolean writes(DatasetName dataset) {

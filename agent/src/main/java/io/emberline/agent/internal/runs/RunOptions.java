@@ -41,7 +41,7 @@ public final class RunOptions {
   }
 
   /** An allowed node gets a run whatever else would silence it. */
-  boolean wants(RunKey key, RunSummary summary) {
+  boolean wants(RunKey key, Footprint summary) {
     String root = summary.rootClass();
     boolean isAllowed = root != null && allowedNodes.contains(root);
     if ((root != null && !isAllowed && deniedNodes.contains(root))
@@ -65,7 +65,7 @@ public final class RunOptions {
   }
 
   /** Returns {@code <application>.<command>[.<what it writes>]}, or a name that lasts. */
-  String jobName(String application, RunSummary summary) {
+  String jobName(String application, Footprint summary) {
     boolean isNamedByUser = summary.command().indexOf('.') >= 0;
     if (hasStableNames && !isNamedByUser) {
       String name =

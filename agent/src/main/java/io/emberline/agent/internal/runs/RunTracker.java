@@ -33,7 +33,7 @@ import org.jspecify.annotations.Nullable;
  * waits for nothing until the application ends.
  */
 public final class RunTracker {
-  private final Application application;
+  private final ApplicationRun application;
   private final OpenRuns runs;
   private final SqlActions actions;
   private long commits;
@@ -47,13 +47,13 @@ public final class RunTracker {
    *     the actions, which is no fault of theirs
    */
   public RunTracker(
-      ApplicationInfo info,
+      DriverInfo info,
       Settings settings,
       LineageSource lineage,
       LookupPool lookups,
       Emitter emitter,
       BooleanSupplier isBeingKilled) {
-    application = new Application(info, settings, lineage, lookups, emitter);
+    application = new ApplicationRun(info, settings, lineage, lookups, emitter);
     runs = new OpenRuns(application, isBeingKilled);
     actions = new SqlActions(application, runs);
     application.start();
@@ -163,7 +163,7 @@ public final class RunTracker {
       application.lookups.deliver();
     } else if (snapshot instanceof EventsLost) {
       application.lost.add((EventsLost) snapshot);
-      eventsLost(System.currentTimeMillis(), Application.QUEUE_OVERFLOW);
+      eventsLost(System.currentTimeMillis(), ApplicationRun.QUEUE_OVERFLOW);
     }
   }
 
@@ -191,7 +191,7 @@ public final class RunTracker {
       return;
     }
     Run run = runs.open(RunKey.job(job.event().jobId()), scope, lineage);
-    run.details.rddJobStarted(job);
+    run.provenance.rddJobStarted(job);
     runs.jobStarted(run, job);
   }
 
@@ -201,8 +201,8 @@ public final class RunTracker {
         new StreamTotals(scope, application.options.streamingInterval, start.event().name());
     Run run = runs.open(RunKey.stream(start.event().runId()), scope, totals);
     long time = Instant.parse(start.event().timestamp()).toEpochMilli();
-    run.details.started(time);
-    run.details.inSession(start.session());
+    run.provenance.started(time);
+    run.provenance.inSession(start.session());
     totals.begin(
         run,
         time,
@@ -216,8 +216,8 @@ public final class RunTracker {
     RunScope scope = new RunScope(application.lookups);
     Run run =
         runs.open(RunKey.commit(commits++), scope, application.lineage.ofCommit(commit, scope));
-    run.details.started(commit.time());
-    run.details.inSession(commit.session());
+    run.provenance.started(commit.time());
+    run.provenance.inSession(commit.session());
     runs.finish(run, Ending.COMPLETE, commit.time());
   }
 

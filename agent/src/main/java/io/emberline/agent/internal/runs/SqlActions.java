@@ -21,7 +21,7 @@ import org.apache.spark.scheduler.SparkListenerEvent;
 final class SqlActions {
   private static final int REMEMBERED_ROOTS = 1_000;
 
-  private final Application application;
+  private final ApplicationRun application;
   private final OpenRuns runs;
   private final Map<Long, Run> byExecution = new HashMap<>();
 
@@ -31,7 +31,7 @@ final class SqlActions {
   private final Set<Long> iterators = new HashSet<>(0);
   private long newestForgottenRoot = Snapshot.NO_EXECUTION;
 
-  SqlActions(Application application, OpenRuns runs) {
+  SqlActions(ApplicationRun application, OpenRuns runs) {
     this.application = application;
     this.runs = runs;
   }
@@ -39,7 +39,7 @@ final class SqlActions {
   void started(ExecutionStarted start) {
     Run run = runOf(start.place());
     if (isRoot(run, start.place())) {
-      run.details.executionStarted(start.event());
+      run.provenance.executionStarted(start.event());
       // Python's iterator runs a job for each partition, after its execution has ended.
       if (Executions.calledMethod(start.event().details()).endsWith(".toPythonIterator")) {
         iterators.add(start.place().id());
@@ -114,7 +114,7 @@ final class SqlActions {
   private Run runOf(ExecutionPlace place) {
     Run run = runOf(place.id(), place.rootId());
     if (isRoot(run, place)) {
-      run.details.inSession(place.session());
+      run.provenance.inSession(place.session());
       UUID streamRunId = place.streamRunId();
       Run query = streamRunId == null ? null : runs.find(RunKey.stream(streamRunId));
       if (query != null) {

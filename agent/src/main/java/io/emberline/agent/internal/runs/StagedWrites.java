@@ -16,43 +16,43 @@ final class StagedWrites {
 
   private static final class Uncommitted {
     final Problems problems = new Problems();
-    RunSummary summary = RunSummary.of(RunSummary.Effect.WRITES, "").build();
+    Footprint summary = Footprint.of(Footprint.Effect.WRITES, "").build();
     long startMillis = Long.MAX_VALUE;
     long slowestMillis = -1;
   }
 
   /** Returns a run's result with any parts that it commits, or null if it is such a part. */
-  @Nullable RunResult complete(RunResult result) {
+  @Nullable EndedRun complete(EndedRun result) {
     if (result.run().key.kind() == RunKey.Kind.COMMIT) {
       return committed(result);
     }
-    if (result.summary().effect() != RunSummary.Effect.STAGES_FILES) {
+    if (result.footprint().effect() != Footprint.Effect.STAGES_FILES) {
       return result;
     }
     if (result.ending().succeeded()) {
-      result.summary().outputs().forEach(table -> keep(table.name(), result));
+      result.footprint().outputs().forEach(table -> keep(table.name(), result));
       return null;
     }
     // A part that fails has a run of its own, and its procedure commits nothing.
-    result.summary().outputs().forEach(table -> byTable.remove(table.name()));
+    result.footprint().outputs().forEach(table -> byTable.remove(table.name()));
     return result;
   }
 
-  private void keep(DatasetName table, RunResult part) {
+  private void keep(DatasetName table, EndedRun part) {
     Uncommitted work = byTable.computeIfAbsent(table, name -> new Uncommitted());
-    work.summary = work.summary.plus(part.summary());
+    work.summary = work.summary.plus(part.footprint());
     work.problems.addAll(part.run().scope.problems());
     work.startMillis = Math.min(work.startMillis, part.startMillis());
     if (part.millis() > work.slowestMillis) {
       work.slowestMillis = part.millis();
-      work.summary = work.summary.toBuilder().stages(part.summary().stages()).build();
+      work.summary = work.summary.toBuilder().stages(part.footprint().stages()).build();
     }
   }
 
-  private RunResult committed(RunResult commit) {
-    RunSummary summary = commit.summary();
+  private EndedRun committed(EndedRun commit) {
+    Footprint summary = commit.footprint();
     long start = commit.startMillis();
-    for (Dataset table : commit.summary().outputs()) {
+    for (Dataset table : commit.footprint().outputs()) {
       Uncommitted work = byTable.remove(table.name());
       if (work != null) {
         summary = summary.plus(work.summary).toBuilder().stages(work.summary.stages()).build();
@@ -60,6 +60,6 @@ final class StagedWrites {
         start = Math.min(start, work.startMillis);
       }
     }
-    return RunResult.of(commit.run(), commit.ending(), start, commit.endMillis(), summary);
+    return EndedRun.of(commit.run(), commit.ending(), start, commit.endMillis(), summary);
   }
 }

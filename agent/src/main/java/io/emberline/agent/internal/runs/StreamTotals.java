@@ -31,15 +31,15 @@ final class StreamTotals implements RunLineage {
   private final Set<DatasetName> untraced = new HashSet<>(0);
 
   /** A batch that awaits a look-up holds back the later ones, so that the last version wins. */
-  private final Deque<AtomicReference<RunResult>> batches = new ArrayDeque<>();
+  private final Deque<AtomicReference<EndedRun>> batches = new ArrayDeque<>();
 
   private @Nullable Run run;
-  private RunSummary.Effect effect = RunSummary.Effect.NONE;
+  private Footprint.Effect effect = Footprint.Effect.NONE;
   private @Nullable String suffix;
   private @Nullable StageReport slowestStages;
   private long slowestMillis = -1;
   private long lastEventMillis;
-  private @Nullable Consumer<RunSummary> onceSettled;
+  private @Nullable Consumer<Footprint> onceSettled;
 
   StreamTotals(RunScope scope, Duration interval, @Nullable String queryName) {
     this.scope = scope;
@@ -47,7 +47,7 @@ final class StreamTotals implements RunLineage {
     this.queryName = queryName;
   }
 
-  void begin(Run own, long time, @Nullable RunSummary plan) {
+  void begin(Run own, long time, @Nullable Footprint plan) {
     run = own;
     lastEventMillis = time;
     if (plan != null) {
@@ -58,8 +58,8 @@ final class StreamTotals implements RunLineage {
   }
 
   /** Returns what takes the result of the batch that has just ended. */
-  Consumer<RunResult> nextBatch() {
-    AtomicReference<RunResult> place = new AtomicReference<>();
+  Consumer<EndedRun> nextBatch() {
+    AtomicReference<EndedRun> place = new AtomicReference<>();
     batches.add(place);
     return result -> {
       place.set(result);
@@ -72,9 +72,9 @@ final class StreamTotals implements RunLineage {
 
   /** The name comes from what a restart keeps: the query's own, else its sink or its source. */
   @Override
-  public RunSummary planned() {
+  public Footprint planned() {
     String command = queryName == null ? "" : "." + JobNames.normalize(queryName);
-    return RunSummary.of(effect, "streaming_query" + command)
+    return Footprint.of(effect, "streaming_query" + command)
         .jobSuffix(queryName == null ? suffix : null)
         .inputs(List.copyOf(inputs.values()))
         .outputs(List.copyOf(outputs.values()))
@@ -83,7 +83,7 @@ final class StreamTotals implements RunLineage {
   }
 
   @Override
-  public void settle(boolean hasSucceeded, Consumer<RunSummary> then) {
+  public void settle(boolean hasSucceeded, Consumer<Footprint> then) {
     onceSettled = then;
     settleIfDone();
   }
@@ -94,18 +94,18 @@ final class StreamTotals implements RunLineage {
     }
   }
 
-  private void batchEnded(RunResult batch) {
-    add(batch.summary());
+  private void batchEnded(EndedRun batch) {
+    add(batch.footprint());
     scope.problems().addAll(batch.run().scope.problems());
 
     // A failed batch is the last, and explains the ending better than a slow one.
-    if (batch.summary().stages() != null
+    if (batch.footprint().stages() != null
         && (batch.millis() > slowestMillis || !batch.ending().succeeded())) {
       slowestMillis = batch.millis();
-      slowestStages = batch.summary().stages();
+      slowestStages = batch.footprint().stages();
     }
     Run own = Objects.requireNonNull(run);
-    own.details.batchEnded(batch.run().details);
+    own.provenance.batchEnded(batch.run().provenance);
     own.startIfReady();
     if (onceSettled == null
         && batch.ending().succeeded()
@@ -117,7 +117,7 @@ final class StreamTotals implements RunLineage {
     }
   }
 
-  void add(RunSummary part) {
+  void add(Footprint part) {
     effect = part.effect().compareTo(effect) > 0 ? part.effect() : effect;
     part.inputs().forEach(input -> add(inputs, input));
     for (Dataset output : part.outputs()) {

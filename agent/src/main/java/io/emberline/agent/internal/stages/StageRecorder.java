@@ -109,7 +109,7 @@ public final class StageRecorder {
   }
 
   /** Reports on a stopped run. Returns null if no stage ran. */
-  public @Nullable StageReport report(RunFacts facts) {
+  public @Nullable StageReport report(FindingContext facts) {
     return stopped == null ? null : stopped.report(facts);
   }
 

@@ -30,7 +30,7 @@ final class StoppedRun {
     this.diagnosis = diagnosis;
   }
 
-  StageReport report(RunFacts facts) {
+  StageReport report(FindingContext facts) {
     if (report == null) {
       if (forecast != null && facts.succeeded()) {
         figures.forecast(forecast);
@@ -50,7 +50,7 @@ final class StoppedRun {
     return report;
   }
 
-  private List<String> operators(StageSummary stage, RunFacts facts) {
+  private List<String> operators(StageSummary stage, FindingContext facts) {
     List<String> operators = new ArrayList<>(stage.operators());
     List<Dataset> outputs = facts.outputs();
     // Many sinks count no rows. Then the write is in the last stage, unless others count theirs.

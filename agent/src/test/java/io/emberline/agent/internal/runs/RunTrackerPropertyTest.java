@@ -220,7 +220,7 @@ class RunTrackerPropertyTest {
     SparkContext context = spark.sparkContext();
     RunTracker tracker =
         new RunTracker(
-            ApplicationInfo.of(context),
+            DriverInfo.of(context),
             SETTINGS,
             new SparkConnectors(List.of()).lineage(context, SETTINGS),
             new LookupPool(GRACE, () -> {}, new Guard()),

@@ -28,7 +28,7 @@ class StreamTotalsTest {
     assertThat(scope.problems().messages()).singleElement().asString().contains("grown past");
   }
 
-  private static RunSummary batch(int number) {
+  private static Footprint batch(int number) {
     DatasetName source = DatasetName.of("file", "/drop" + number);
     List<ColumnSource> sources =
         IntStream.range(0, 1_000)
@@ -38,6 +38,6 @@ class StreamTotalsTest {
     ColumnLineage lineage =
         ColumnLineage.of(List.of(ColumnLineage.Column.of("all", sources)), List.of());
     Dataset output = Dataset.named(DatasetName.of("file", "/out")).columnLineage(lineage).build();
-    return RunSummary.of(RunSummary.Effect.WRITES, "batch").outputs(List.of(output)).build();
+    return Footprint.of(Footprint.Effect.WRITES, "batch").outputs(List.of(output)).build();
   }
 }

@@ -188,7 +188,7 @@ class DiagnosisTest {
 
     StageReport report =
         run.report(
-            RunFacts.of(
+            FindingContext.of(
                 List.of(), List.of(), true, "etl.py:7", text -> text.replace(secret, "***")));
 
     assertThat(report.findings().get(0).message())

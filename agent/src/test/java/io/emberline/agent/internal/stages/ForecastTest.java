@@ -154,7 +154,7 @@ class ForecastTest {
 
     assertThat(
             pool.run
-                .report(RunFacts.of(List.of(), List.of(), false, null, text -> text))
+                .report(FindingContext.of(List.of(), List.of(), false, null, text -> text))
                 .forecast())
         .isEmpty();
   }

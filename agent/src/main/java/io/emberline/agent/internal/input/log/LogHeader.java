@@ -7,7 +7,7 @@ import io.emberline.agent.internal.input.log.files.EventLog;
 import io.emberline.agent.internal.input.log.files.LogReading;
 import io.emberline.agent.internal.input.log.files.UnreadableLog;
 import io.emberline.agent.internal.plantext.Arguments;
-import io.emberline.agent.internal.runs.ApplicationInfo;
+import io.emberline.agent.internal.runs.DriverInfo;
 import io.emberline.agent.spi.spark.Scala;
 import io.openlineage.client.utils.UUIDUtils;
 import java.time.Instant;
@@ -103,10 +103,10 @@ final class LogHeader {
         && Integer.parseInt(parts[0]) * 1_000 + Integer.parseInt(parts[1]) < major * 1_000 + minor;
   }
 
-  ApplicationInfo application() {
+  DriverInfo application() {
     SparkConf conf = new SparkConf(false);
     settings.forEach(conf::set);
-    return ApplicationInfo.of(
+    return DriverInfo.of(
         conf,
         sparkVersion,
         startMillis,

@@ -9,7 +9,7 @@ import io.emberline.agent.internal.lineage.logged.LoggedSettings;
 import io.emberline.agent.internal.input.log.files.EventLog;
 import io.emberline.agent.internal.input.log.files.LogReading;
 import io.emberline.agent.internal.input.log.files.UnreadableLog;
-import io.emberline.agent.internal.runs.ApplicationInfo;
+import io.emberline.agent.internal.runs.DriverInfo;
 import io.emberline.agent.internal.runs.Emitter;
 import io.emberline.agent.internal.runs.ProgramEnd;
 import io.emberline.agent.internal.runs.RunOptions;
@@ -52,7 +52,7 @@ final class LogReplay {
     clock = new LogClock(header.startMillis);
     Settings settings = options.settingsFor(header.settings);
     events = new LoggedEvents(RunOptions.sessionKeys(settings), options);
-    ApplicationInfo info = header.application();
+    DriverInfo info = header.application();
     LoggedSettings logged =
         new LoggedSettings(
             header.settings, header.user, header.workingFolder, !header.predates(3, 1));

@@ -8,8 +8,8 @@ import io.emberline.agent.internal.input.capture.Snapshot;
 import io.emberline.agent.internal.lineage.naming.JobNames;
 import io.emberline.agent.internal.runs.RunLineage;
 import io.emberline.agent.internal.runs.RunScope;
-import io.emberline.agent.internal.runs.RunSummary;
-import io.emberline.agent.internal.runs.RunSummary.Effect;
+import io.emberline.agent.internal.runs.Footprint;
+import io.emberline.agent.internal.runs.Footprint.Effect;
 import io.emberline.agent.spi.spark.Scala;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -104,34 +104,34 @@ final class LoggedAction implements RunLineage {
 
   /** Nobody waits for a replayed START, so it goes out with the ending and names everything. */
   @Override
-  public @Nullable RunSummary planned() {
+  public @Nullable Footprint planned() {
     return null;
   }
 
   @Override
-  public void settle(boolean hasSucceeded, Consumer<RunSummary> then) {
+  public void settle(boolean hasSucceeded, Consumer<Footprint> then) {
     LoggedExecution root = executions.get(rootId);
     if (root == null || !root.isPlanned) {
       then.accept(unplanned());
     } else if (root.isInternal() || (stream != null && root.scansOnlyObjects())) {
-      then.accept(RunSummary.of(Effect.INTERNAL, "").build());
+      then.accept(Footprint.of(Effect.INTERNAL, "").build());
     } else {
-      RunSummary summary = summary(root, hasSucceeded);
+      Footprint summary = summary(root, hasSucceeded);
       boolean isUsers = stream == null && !root.calledMethod.contains(".delta.");
       then.accept(isUsers ? rdds.keptForStages(summary) : summary);
     }
   }
 
   /** Spark 4 logs a statement that does not compile, under an error of the class 42. */
-  private RunSummary unplanned() {
+  private Footprint unplanned() {
     if (failure != null && !ranJob && failure.contains("SQLSTATE: 42")) {
-      return RunSummary.of(Effect.INTERNAL, "").build();
+      return Footprint.of(Effect.INTERNAL, "").build();
     }
     scope.problems().add("The log has no plan of this action, so its datasets are left out");
-    return RunSummary.of(ranJob || failure != null ? Effect.READS : Effect.NONE, "unknown").build();
+    return Footprint.of(ranJob || failure != null ? Effect.READS : Effect.NONE, "unknown").build();
   }
 
-  private RunSummary summary(LoggedExecution root, boolean hasSucceeded) {
+  private Footprint summary(LoggedExecution root, boolean hasSucceeded) {
     UseTally reads = reads();
     UseTally writes = new UseTally();
     List<NestedWrites> statements = statements();
@@ -147,7 +147,7 @@ final class LoggedAction implements RunLineage {
     }
     // An iterator's jobs come after its end. Other executions without a job only made an RDD.
     if (!ranJob && hasSucceeded && writes.isEmpty() && !root.calledMethod.endsWith("Iterator")) {
-      return RunSummary.of(Effect.NONE, "").build();
+      return Footprint.of(Effect.NONE, "").build();
     }
     if (root.calledMethod.endsWith("heckpoint")) {
       rdds.checkpointed(reads.datasets());

@@ -4,7 +4,7 @@ import io.emberline.agent.internal.lineage.naming.JobNames;
 import io.emberline.agent.internal.stores.rdds.RddNames;
 import io.emberline.agent.internal.runs.RunLineage;
 import io.emberline.agent.internal.runs.RunScope;
-import io.emberline.agent.internal.runs.RunSummary;
+import io.emberline.agent.internal.runs.Footprint;
 import io.emberline.agent.internal.spark.StageInfos;
 import io.emberline.facets.Volume;
 import java.util.ArrayList;
@@ -29,12 +29,12 @@ final class LoggedJob implements RunLineage {
   }
 
   @Override
-  public @Nullable RunSummary planned() {
+  public @Nullable Footprint planned() {
     return null;
   }
 
   @Override
-  public void settle(boolean hasSucceeded, Consumer<RunSummary> then) {
+  public void settle(boolean hasSucceeded, Consumer<Footprint> then) {
     UseTally reads = new UseTally();
     UseTally writes = new UseTally();
     rdds.addSources(last.id(), scope.totals(), reads);

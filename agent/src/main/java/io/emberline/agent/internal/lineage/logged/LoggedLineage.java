@@ -11,7 +11,7 @@ import io.emberline.agent.internal.input.log.files.LogReading;
 import io.emberline.agent.internal.runs.LineageSource;
 import io.emberline.agent.internal.runs.RunLineage;
 import io.emberline.agent.internal.runs.RunScope;
-import io.emberline.agent.internal.runs.RunSummary;
+import io.emberline.agent.internal.runs.Footprint;
 import io.emberline.agent.internal.spark.Executions;
 import io.emberline.agent.spi.spark.Scala;
 import io.emberline.facets.Dataset;
@@ -79,7 +79,7 @@ public final class LoggedLineage implements LineageSource {
   }
 
   @Override
-  public RunSummary streamStarted(StreamStarted stream, RunScope scope) {
+  public Footprint streamStarted(StreamStarted stream, RunScope scope) {
     return outlineOf(stream.event().runId()).summary(scope.problems());
   }
 

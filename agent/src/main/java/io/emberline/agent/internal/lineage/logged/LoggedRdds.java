@@ -1,7 +1,7 @@
 package io.emberline.agent.internal.lineage.logged;
 
 import io.emberline.agent.internal.input.capture.JobStarted;
-import io.emberline.agent.internal.runs.RunSummary;
+import io.emberline.agent.internal.runs.Footprint;
 import io.emberline.agent.internal.spark.StageInfos;
 import io.emberline.agent.internal.stages.tasks.TaskTotals;
 import io.emberline.facets.Dataset;
@@ -56,11 +56,11 @@ final class LoggedRdds {
   }
 
   /** Makes a run of an action without datasets, for its stages, unless it was small and local. */
-  RunSummary keptForStages(RunSummary summary) {
+  Footprint keptForStages(Footprint summary) {
     String master = catalog.settings.get("spark.master");
     boolean isLocal = master != null && master.matches("local(?:\\[.*)?");
-    return summary.effect() == RunSummary.Effect.NONE && tasks >= (isLocal ? MANY_TASKS : 1)
-        ? summary.toBuilder().effect(RunSummary.Effect.READS).build()
+    return summary.effect() == Footprint.Effect.NONE && tasks >= (isLocal ? MANY_TASKS : 1)
+        ? summary.toBuilder().effect(Footprint.Effect.READS).build()
         : summary;
   }
 

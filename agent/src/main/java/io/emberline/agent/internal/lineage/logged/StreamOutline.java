@@ -2,7 +2,7 @@ package io.emberline.agent.internal.lineage.logged;
 
 import io.emberline.agent.internal.guard.Problems;
 import io.emberline.agent.internal.lineage.naming.DatasetNames;
-import io.emberline.agent.internal.runs.RunSummary;
+import io.emberline.agent.internal.runs.Footprint;
 import io.emberline.facets.Dataset;
 import java.net.URI;
 import java.util.ArrayList;
@@ -74,7 +74,7 @@ final class StreamOutline {
         : LoggedUse.unknown("where the stream's " + kind + " leads");
   }
 
-  RunSummary summary(Problems problems) {
+  Footprint summary(Problems problems) {
     return UseTally.summary("", reads, writes, problems, false).jobSuffix(jobSuffix).build();
   }
 }

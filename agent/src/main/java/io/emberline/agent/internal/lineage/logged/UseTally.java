@@ -1,8 +1,8 @@
 package io.emberline.agent.internal.lineage.logged;
 
 import io.emberline.agent.internal.guard.Problems;
-import io.emberline.agent.internal.runs.RunSummary;
-import io.emberline.agent.internal.runs.RunSummary.Effect;
+import io.emberline.agent.internal.runs.Footprint;
+import io.emberline.agent.internal.runs.Footprint.Effect;
 import io.emberline.facets.Dataset;
 import io.emberline.facets.DatasetName;
 import io.emberline.facets.Volume;
@@ -41,7 +41,7 @@ final class UseTally {
    *
    * @param withFigures false where they would be untrue, or make a new message for each batch
    */
-  static RunSummary.Builder summary(
+  static Footprint.Builder summary(
       String command, UseTally reads, UseTally writes, Problems problems, boolean withFigures) {
     for (UseTally side : List.of(reads, writes)) {
       side.gaps.forEach(
@@ -49,7 +49,7 @@ final class UseTally {
     }
     Effect effect =
         !writes.isEmpty() ? Effect.WRITES : reads.isEmpty() ? Effect.NONE : Effect.READS;
-    return RunSummary.of(effect, command).inputs(reads.datasets()).outputs(writes.datasets());
+    return Footprint.of(effect, command).inputs(reads.datasets()).outputs(writes.datasets());
   }
 
   boolean isEmpty() {

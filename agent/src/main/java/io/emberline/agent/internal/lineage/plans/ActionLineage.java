@@ -9,7 +9,7 @@ import io.emberline.agent.internal.lineage.naming.SavedModels;
 import io.emberline.agent.internal.stores.rdds.RddInputs;
 import io.emberline.agent.internal.runs.RunLineage;
 import io.emberline.agent.internal.runs.RunScope;
-import io.emberline.agent.internal.runs.RunSummary;
+import io.emberline.agent.internal.runs.Footprint;
 import io.emberline.agent.internal.lineage.scans.ScanMeasurer;
 import io.emberline.agent.spi.WriteTarget;
 import io.emberline.facets.Dataset;
@@ -28,12 +28,12 @@ import org.jspecify.annotations.Nullable;
 final class ActionLineage implements RunLineage {
   private static final int MAX_NAMED_LATE = 1_000;
 
-  private final ApplicationContext application;
+  private final SharedLineage application;
   private final RunScope scope;
   private final ExecutionTree tree;
   private @Nullable ActionOutputs measuredOutputs;
 
-  ActionLineage(long rootId, ApplicationContext application, RunScope scope) {
+  ActionLineage(long rootId, SharedLineage application, RunScope scope) {
     this.application = application;
     this.scope = scope;
     tree = new ExecutionTree(rootId, application, scope);
@@ -53,7 +53,7 @@ final class ActionLineage implements RunLineage {
   }
 
   @Override
-  public @Nullable RunSummary planned() {
+  public @Nullable Footprint planned() {
     ExecutionPlans root = tree.root.plans;
     Execution writer = tree.writer();
     if (root == null || !scope.lookups().isIdle() || timing() == WriteTarget.Timing.STAGED) {
@@ -70,7 +70,7 @@ final class ActionLineage implements RunLineage {
   }
 
   @Override
-  public void settle(boolean hasSucceeded, Consumer<RunSummary> then) {
+  public void settle(boolean hasSucceeded, Consumer<Footprint> then) {
     scope.lookups().whenIdle(() -> measure(hasSucceeded, then));
   }
 
@@ -79,7 +79,7 @@ final class ActionLineage implements RunLineage {
     return measuredOutputs != null && measuredOutputs.names(dataset);
   }
 
-  private void measure(boolean hasSucceeded, Consumer<RunSummary> then) {
+  private void measure(boolean hasSucceeded, Consumer<Footprint> then) {
     ScanMeasurer scans = new ScanMeasurer(scope.totals(), tree.jobRdds, scope.problems());
     List<Dataset> inputs = new ArrayList<>();
     scope.problems().run("describe the inputs", () -> inputs.addAll(plannedInputs()));
@@ -96,7 +96,7 @@ final class ActionLineage implements RunLineage {
         .whenIdle(() -> then.accept(settled(hasSucceeded, Dataset.merged(inputs), outputs, scans)));
   }
 
-  private RunSummary settled(
+  private Footprint settled(
       boolean hasSucceeded, List<Dataset> inputs, ActionOutputs outputs, ScanMeasurer scans) {
     List<Dataset> written = new ArrayList<>();
     scope
@@ -178,13 +178,13 @@ final class ActionLineage implements RunLineage {
     return writer == null ? null : writer.targets().get(0).timing();
   }
 
-  private RunSummary summary(List<Dataset> inputs, List<Dataset> outputs, boolean didNothing) {
+  private Footprint summary(List<Dataset> inputs, List<Dataset> outputs, boolean didNothing) {
     Execution writer = tree.writer();
     ExecutionPlans root = tree.root.plans;
     ExecutionPlans namer = writer != null ? writer.plans : root;
     String callSite = tree.root.callSite();
-    return RunSummary.of(
-            didNothing ? RunSummary.Effect.NONE : effect(writer, inputs, outputs),
+    return Footprint.of(
+            didNothing ? Footprint.Effect.NONE : effect(writer, inputs, outputs),
             namer == null ? "unknown" : namer.command())
         .jobSuffix(writer == null ? null : writer.targets().get(0).jobSuffix())
         .sql(root == null ? null : root.logical.sql())
@@ -194,23 +194,23 @@ final class ActionLineage implements RunLineage {
         .build();
   }
 
-  private RunSummary.Effect effect(
+  private Footprint.Effect effect(
       @Nullable Execution writer, List<Dataset> inputs, List<Dataset> outputs) {
     if (tree.root.isInternal) {
-      return RunSummary.Effect.INTERNAL;
+      return Footprint.Effect.INTERNAL;
     }
     if (tree.root.equals(writer) && timing() == WriteTarget.Timing.STAGED) {
-      return RunSummary.Effect.STAGES_FILES;
+      return Footprint.Effect.STAGES_FILES;
     }
     if (!outputs.isEmpty()) {
-      return RunSummary.Effect.WRITES;
+      return Footprint.Effect.WRITES;
     }
     boolean isUnnamed = tree.hasUnnamed();
     boolean lostName =
         timing() == WriteTarget.Timing.NAMED_LATER && !scope.problems().messages().isEmpty();
     if (writer != null && (isUnnamed || lostName)) {
-      return RunSummary.Effect.WRITES;
+      return Footprint.Effect.WRITES;
     }
-    return !inputs.isEmpty() || isUnnamed ? RunSummary.Effect.READS : RunSummary.Effect.NONE;
+    return !inputs.isEmpty() || isUnnamed ? Footprint.Effect.READS : Footprint.Effect.NONE;
   }
 }

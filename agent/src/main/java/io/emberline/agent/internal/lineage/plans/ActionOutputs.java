@@ -2,7 +2,7 @@ package io.emberline.agent.internal.lineage.plans;
 
 import io.emberline.agent.internal.lineage.columns.ColumnTracer;
 import io.emberline.agent.internal.runs.RunScope;
-import io.emberline.agent.internal.runs.RunSummary;
+import io.emberline.agent.internal.runs.Footprint;
 import io.emberline.agent.spi.RowAssignments;
 import io.emberline.agent.spi.WriteTarget;
 import io.emberline.facets.ColumnLineage;
@@ -111,7 +111,7 @@ final class ActionOutputs {
         written.replaceAll(output -> traced(output, target, plans));
       }
       if (measured != null && !execution.hasSucceeded()) {
-        written.replaceAll(RunSummary::unwritten);
+        written.replaceAll(Footprint::unwritten);
       }
       outputs.addAll(written);
     }

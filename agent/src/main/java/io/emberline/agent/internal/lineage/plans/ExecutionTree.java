@@ -33,7 +33,7 @@ final class ExecutionTree {
   /** The last RDD of each job. */
   final List<RDD<?>> jobRdds = new ArrayList<>();
 
-  private final ApplicationContext application;
+  private final SharedLineage application;
   private final RunScope scope;
   private final Map<Long, Execution> byId = new TreeMap<>();
   private @Nullable StreamSources stream;
@@ -41,7 +41,7 @@ final class ExecutionTree {
   private boolean splitsRows;
   private boolean ranJobs;
 
-  ExecutionTree(long rootId, ApplicationContext application, RunScope scope) {
+  ExecutionTree(long rootId, SharedLineage application, RunScope scope) {
     this.application = application;
     this.scope = scope;
     root = execution(rootId);

@@ -12,7 +12,7 @@ import io.emberline.agent.internal.stores.rdds.RddOrigins;
 import io.emberline.agent.internal.runs.LineageSource;
 import io.emberline.agent.internal.runs.RunLineage;
 import io.emberline.agent.internal.runs.RunScope;
-import io.emberline.agent.internal.runs.RunSummary;
+import io.emberline.agent.internal.runs.Footprint;
 import io.emberline.agent.spi.Connector;
 import io.emberline.agent.spi.DetachedCommit;
 import io.emberline.agent.spi.WriteTarget;
@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds what runs read and write in the plans and RDDs of a running application. */
 public final class LiveLineage implements LineageSource {
-  private final ApplicationContext application;
+  private final SharedLineage application;
   private final HadoopSecrets hadoop;
 
   public LiveLineage(
@@ -36,7 +36,7 @@ public final class LiveLineage implements LineageSource {
       List<Connector> connectors,
       TableMemory memory,
       RddOrigins origins) {
-    application = new ApplicationContext(spark, settings, connectors, memory, origins);
+    application = new SharedLineage(spark, settings, connectors, memory, origins);
     hadoop = new HadoopSecrets(spark.hadoopConfiguration(), application.secrets);
   }
 
@@ -62,12 +62,12 @@ public final class LiveLineage implements LineageSource {
     application.secrets.learnSession(made.session());
     return new RunLineage() {
       @Override
-      public @Nullable RunSummary planned() {
+      public @Nullable Footprint planned() {
         return null;
       }
 
       @Override
-      public void settle(boolean hasSucceeded, Consumer<RunSummary> then) {
+      public void settle(boolean hasSucceeded, Consumer<Footprint> then) {
         DetachedCommit commit = made.commit();
         PlanContext context = new PlanContext(application, scope, commit.session());
         CommandResult result = new CommandResult(scope, made.time());
@@ -77,7 +77,7 @@ public final class LiveLineage implements LineageSource {
             .whenIdle(
                 () ->
                     then.accept(
-                        RunSummary.of(RunSummary.Effect.WRITES, "call")
+                        Footprint.of(Footprint.Effect.WRITES, "call")
                             .jobSuffix(commit.procedure())
                             .outputs(result.datasets())
                             .build()));
@@ -86,7 +86,7 @@ public final class LiveLineage implements LineageSource {
   }
 
   @Override
-  public @Nullable RunSummary streamStarted(StreamStarted start, RunScope scope) {
+  public @Nullable Footprint streamStarted(StreamStarted start, RunScope scope) {
     application.secrets.learnSession(start.session());
     StreamSources sources = new StreamSources();
     application.streams.put(start.event().runId(), sources);
@@ -109,11 +109,11 @@ public final class LiveLineage implements LineageSource {
     if (suffix == null && !inputs.isEmpty() && !plan.hasSourceNamedLater()) {
       suffix = DatasetNames.lastTwoParts(inputs.get(0).name().name());
     }
-    RunSummary.Effect effect =
+    Footprint.Effect effect =
         !outputs.isEmpty() || context.hasUnnamed()
-            ? RunSummary.Effect.WRITES
-            : inputs.isEmpty() ? RunSummary.Effect.NONE : RunSummary.Effect.READS;
-    return RunSummary.of(effect, "").jobSuffix(suffix).inputs(inputs).outputs(outputs).build();
+            ? Footprint.Effect.WRITES
+            : inputs.isEmpty() ? Footprint.Effect.NONE : Footprint.Effect.READS;
+    return Footprint.of(effect, "").jobSuffix(suffix).inputs(inputs).outputs(outputs).build();
   }
 
   @Override

@@ -19,13 +19,13 @@ import org.jspecify.annotations.Nullable;
 
 /** The half of a connector's context that names things and takes notes. */
 abstract class NamingContext implements ConnectorContext {
-  final ApplicationContext application;
+  final SharedLineage application;
   final RunScope scope;
 
   private final @Nullable SparkSession session;
   private boolean metUnnamed;
 
-  NamingContext(ApplicationContext application, RunScope scope, @Nullable SparkSession session) {
+  NamingContext(SharedLineage application, RunScope scope, @Nullable SparkSession session) {
     this.application = application;
     this.scope = scope;
     this.session = session;

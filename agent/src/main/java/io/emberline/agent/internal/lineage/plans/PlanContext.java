@@ -38,7 +38,7 @@ final class PlanContext extends NamingContext implements RddContext, ScanMeasure
   private @Nullable StreamSources stream;
   private Function<LogicalRDD, @Nullable ReadSource> batchFrame = leaf -> null;
 
-  PlanContext(ApplicationContext application, RunScope scope, @Nullable SparkSession session) {
+  PlanContext(SharedLineage application, RunScope scope, @Nullable SparkSession session) {
     super(application, scope, session);
   }
 

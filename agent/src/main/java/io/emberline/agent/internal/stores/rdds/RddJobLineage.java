@@ -6,7 +6,7 @@ import io.emberline.agent.internal.lineage.naming.JobNames;
 import io.emberline.agent.internal.lineage.naming.SavedModels;
 import io.emberline.agent.internal.runs.RunLineage;
 import io.emberline.agent.internal.runs.RunScope;
-import io.emberline.agent.internal.runs.RunSummary;
+import io.emberline.agent.internal.runs.Footprint;
 import io.emberline.agent.internal.spark.Executions;
 import io.emberline.agent.internal.spark.StageInfos;
 import io.emberline.agent.spi.spark.Rdds;
@@ -86,16 +86,16 @@ public final class RddJobLineage implements RunLineage {
   }
 
   @Override
-  public @Nullable RunSummary planned() {
+  public @Nullable Footprint planned() {
     return scope.lookups().isIdle() ? summary(inputs.datasets(), outputs(null)) : null;
   }
 
   @Override
-  public void settle(boolean hasSucceeded, Consumer<RunSummary> then) {
+  public void settle(boolean hasSucceeded, Consumer<Footprint> then) {
     scope.lookups().whenIdle(() -> measure(hasSucceeded, then));
   }
 
-  private void measure(boolean hasSucceeded, Consumer<RunSummary> then) {
+  private void measure(boolean hasSucceeded, Consumer<Footprint> then) {
     List<Dataset> read = new ArrayList<>(inputs.datasets());
     if (feed != null) {
       feed.inputs = List.copyOf(read);
@@ -134,17 +134,17 @@ public final class RddJobLineage implements RunLineage {
         : List.of(context.datasetAt(output.location).volume(written).build());
   }
 
-  private RunSummary summary(List<Dataset> read, List<Dataset> written) {
-    RunSummary.Effect effect = RunSummary.Effect.NONE;
+  private Footprint summary(List<Dataset> read, List<Dataset> written) {
+    Footprint.Effect effect = Footprint.Effect.NONE;
     if (feed != null) {
-      return RunSummary.of(RunSummary.Effect.INTERNAL, "").build();
+      return Footprint.of(Footprint.Effect.INTERNAL, "").build();
     } else if (!written.isEmpty()) {
-      effect = RunSummary.Effect.WRITES;
+      effect = Footprint.Effect.WRITES;
     } else if (!read.isEmpty() || context.hasUnnamed()) {
-      effect = RunSummary.Effect.READS;
+      effect = Footprint.Effect.READS;
     }
     String callSite = Rdds.callSite(rdd);
-    return RunSummary.of(effect, JobNames.normalize(RddNames.chain(rdd)))
+    return Footprint.of(effect, JobNames.normalize(RddNames.chain(rdd)))
         .inputs(SavedModels.fold(read, callSite))
         .outputs(SavedModels.fold(written, callSite))
         .build();

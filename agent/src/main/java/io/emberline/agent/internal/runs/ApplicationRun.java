@@ -13,7 +13,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The application's own run, and what all runs below it share. */
-final class Application {
+final class ApplicationRun {
   static final String QUEUE_OVERFLOW = "Spark's listener queue overflowed and dropped events";
 
   private static final Facet SQL_JOB = StandardFacets.jobType("BATCH", "SQL_JOB");
@@ -32,12 +32,12 @@ final class Application {
   /** Why events were last lost. */
   String causeOfLoss = QUEUE_OVERFLOW;
 
-  private final ApplicationInfo info;
+  private final DriverInfo info;
   private final JobScopes jobScopes;
   private final RunEvents events;
 
-  Application(
-      ApplicationInfo info,
+  ApplicationRun(
+      DriverInfo info,
       Settings settings,
       LineageSource lineage,
       LookupPool lookups,
@@ -63,8 +63,8 @@ final class Application {
   }
 
   /** Gives a run its name and its id. */
-  RunEvents eventsOf(Run run, RunSummary summary, long startMillis) {
-    JobScope job = jobScopes.of(run.details.session());
+  RunEvents eventsOf(Run run, Footprint summary, long startMillis) {
+    JobScope job = jobScopes.of(run.provenance.session());
     RunRef self =
         RunRef.of(
             info.runIds().apply(run.key, startMillis),
@@ -76,8 +76,8 @@ final class Application {
             ? StandardFacets.streamingJobType(options.streamingInterval)
             : run.key.kind() == RunKey.Kind.JOB ? RDD_JOB : SQL_JOB);
     own.addSql(summary.sql());
-    own.addRunFacet(facets.sparkProperties(run.details.session()));
-    own.addToStart(run.details.startFacets());
+    own.addRunFacet(facets.sparkProperties(run.provenance.session()));
+    own.addToStart(run.provenance.startFacets());
     return own;
   }
 
@@ -98,7 +98,7 @@ final class Application {
     events.report(ending, time, nothing(), all);
   }
 
-  private static RunSummary nothing() {
-    return RunSummary.of(RunSummary.Effect.NONE, "").build();
+  private static Footprint nothing() {
+    return Footprint.of(Footprint.Effect.NONE, "").build();
   }
 }

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What a run does, or did. */
 @AutoValue
-public abstract class RunSummary {
+public abstract class Footprint {
   /** Decides whether there is a run at all. */
   public enum Effect {
     /** It is Spark's or a connector's own work. */
@@ -46,7 +46,7 @@ public abstract class RunSummary {
   public abstract Builder toBuilder();
 
   public static Builder of(Effect effect, String command) {
-    return new AutoValue_RunSummary.Builder()
+    return new AutoValue_Footprint.Builder()
         .effect(effect)
         .command(command)
         .inputs(List.of())
@@ -64,7 +64,7 @@ public abstract class RunSummary {
         .build();
   }
 
-  final RunSummary map(UnaryOperator<Dataset> eachInput, UnaryOperator<Dataset> eachOutput) {
+  final Footprint map(UnaryOperator<Dataset> eachInput, UnaryOperator<Dataset> eachOutput) {
     List<Dataset> inputs = new ArrayList<>(inputs());
     List<Dataset> outputs = new ArrayList<>(outputs());
     inputs.replaceAll(eachInput);
@@ -73,7 +73,7 @@ public abstract class RunSummary {
   }
 
   /** Returns this summary with the datasets of another added to its own. */
-  final RunSummary plus(RunSummary more) {
+  final Footprint plus(Footprint more) {
     return toBuilder()
         .inputs(Dataset.merged(inputs(), more.inputs()))
         .outputs(Dataset.merged(outputs(), more.outputs()))
@@ -99,6 +99,6 @@ public abstract class RunSummary {
 
     public abstract Builder stages(@Nullable StageReport stages);
 
-    public abstract RunSummary build();
+    public abstract Footprint build();
   }
 }

@@ -23,7 +23,7 @@ import org.apache.spark.SparkContext;
 import org.apache.spark.sql.execution.QueryExecution;
 
 /** What all the plans of one application share. */
-final class ApplicationContext {
+final class SharedLineage {
   private static final int QUERIES_KEPT = 16;
 
   final SparkContext spark;
@@ -42,7 +42,7 @@ final class ApplicationContext {
 
   final Set<QueryExecution> ranBefore = Collections.newSetFromMap(new WeakHashMap<>());
 
-  ApplicationContext(
+  SharedLineage(
       SparkContext spark,
       Settings settings,
       List<Connector> connectors,

@@ -4,7 +4,7 @@ import com.google.auto.value.AutoValue;
 
 /** A run that has ended, with all that will ever be known of it. */
 @AutoValue
-abstract class RunResult {
+abstract class EndedRun {
   abstract Run run();
 
   abstract Ending ending();
@@ -13,13 +13,13 @@ abstract class RunResult {
 
   abstract long endMillis();
 
-  abstract RunSummary summary();
+  abstract Footprint footprint();
 
   final long millis() {
     return endMillis() - startMillis();
   }
 
-  static RunResult of(Run run, Ending ending, long start, long end, RunSummary summary) {
-    return new AutoValue_RunResult(run, ending, Math.min(start, end), end, summary);
+  static EndedRun of(Run run, Ending ending, long start, long end, Footprint summary) {
+    return new AutoValue_EndedRun(run, ending, Math.min(start, end), end, summary);
   }
 }

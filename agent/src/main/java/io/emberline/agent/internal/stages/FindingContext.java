@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What a report needs to know of a run that the scheduler's events do not say. */
 @AutoValue
-public abstract class RunFacts {
+public abstract class FindingContext {
   public abstract List<Dataset> inputs();
 
   public abstract List<Dataset> outputs();
@@ -22,13 +22,13 @@ public abstract class RunFacts {
   /** Takes what is private out of Spark's reason for a failure, before that is cut. */
   public abstract UnaryOperator<String> mask();
 
-  public static RunFacts of(
+  public static FindingContext of(
       Collection<Dataset> inputs,
       Collection<Dataset> outputs,
       boolean succeeded,
       @Nullable String codeLine,
       UnaryOperator<String> mask) {
-    return new AutoValue_RunFacts(
+    return new AutoValue_FindingContext(
         List.copyOf(inputs), List.copyOf(outputs), succeeded, codeLine, mask);
   }
 }

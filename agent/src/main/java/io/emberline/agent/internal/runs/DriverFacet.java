@@ -8,7 +8,7 @@ import org.apache.spark.SparkConf;
 import org.jspecify.annotations.Nullable;
 
 /** Makes the {@code spark_applicationDetails} facet, which leads back to Spark's own pages. */
-final class ApplicationDetails {
+final class DriverFacet {
   /** Spark 4 has its own copy of YARN's filter. */
   private static final List<String> YARN_FILTERS =
       List.of(
@@ -17,9 +17,9 @@ final class ApplicationDetails {
 
   private static final String HADOOP_VARIABLE = "${hadoopconf-";
 
-  private ApplicationDetails() {}
+  private DriverFacet() {}
 
-  static Facet of(ApplicationInfo info) {
+  static Facet of(DriverInfo info) {
     SparkConf conf = info.conf();
     return PlainFacet.of(
         "spark_applicationDetails",
@@ -49,7 +49,7 @@ final class ApplicationDetails {
         : page(proxy, "proxy", conf);
   }
 
-  private static @Nullable String historyUrl(ApplicationInfo info) {
+  private static @Nullable String historyUrl(DriverInfo info) {
     String server = info.conf().get("spark.yarn.historyServer.address", null);
     if (server == null) {
       return null;

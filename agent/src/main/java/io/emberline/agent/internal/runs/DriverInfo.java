@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What runs need to know of their application, whether it is running or was logged. */
 @AutoValue
-public abstract class ApplicationInfo {
+public abstract class DriverInfo {
   /** With the application's name, id and master, as a running context has them. */
   public abstract SparkConf conf();
 
@@ -31,7 +31,7 @@ public abstract class ApplicationInfo {
   /** Gives a run its id, from what Spark knows it by and the time of its start. */
   public abstract BiFunction<RunKey, Long, UUID> runIds();
 
-  public static ApplicationInfo of(
+  public static DriverInfo of(
       SparkConf conf,
       String sparkVersion,
       long startMillis,
@@ -39,11 +39,11 @@ public abstract class ApplicationInfo {
       @Nullable String uiUrl,
       Function<String, @Nullable String> hadoopSettings,
       BiFunction<RunKey, Long, UUID> runIds) {
-    return new AutoValue_ApplicationInfo(
+    return new AutoValue_DriverInfo(
         conf, sparkVersion, startMillis, user, uiUrl, hadoopSettings, runIds);
   }
 
-  public static ApplicationInfo of(SparkContext spark) {
+  public static DriverInfo of(SparkContext spark) {
     return of(
         spark.conf(),
         spark.version(),

@@ -19,7 +19,7 @@ import org.apache.spark.sql.execution.ui.SparkListenerSQLExecutionStart;
 import org.jspecify.annotations.Nullable;
 
 /** What Spark's events say of who started a run, when, and from where. */
-final class RunDetails {
+final class Provenance {
   private static final int MAX_DESCRIPTION = 1_000;
 
   private @Nullable Long startMillis;
@@ -69,7 +69,7 @@ final class RunDetails {
   }
 
   /** A streaming query learns from its first batch who started it. */
-  void batchEnded(RunDetails batch) {
+  void batchEnded(Provenance batch) {
     if (!isOfBatch && batch.startMillis != null) {
       isOfBatch = true;
       jobTags = batch.jobTags;

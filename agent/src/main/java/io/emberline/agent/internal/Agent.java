@@ -148,9 +148,9 @@ public final class Agent implements ConnectorHost {
             lineage,
             new LookupPool(LookupPool.LIMIT, () -> feed.post(Snapshot.Signal.LOOKUPS_READY), guard),
             new Emitter(settings, Extensions.facetProviders(guard), delivery::send),
-            driver::isBeingKilled);
+            driver::isBeingKilled, guard);
     exit =
         new ApplicationExit(
-            spark, runs, delivery, driver, settings.get(Keys.SHUTDOWN_TIMEOUT), guard);
+            spark, runs, delivery, driver, settings, guard);
   }
 }

@@ -123,6 +123,7 @@ public final class SparkApp implements BeforeEachCallback, AfterEachCallback {
       next.events = new EventFile(next.home.resolve("events.jsonl"));
       SparkSession.Builder builder = SparkSession.builder();
       defaults(next.home).forEach(builder::config);
+      builder.config("spark.emberline.ending.wait", "0s"); // this JVM goes on
       settings.forEach(
           (key, value) -> builder.config(key, value.replace("$HOME", next.home.toString())));
       next.session = builder.getOrCreate();
@@ -146,7 +147,7 @@ public final class SparkApp implements BeforeEachCallback, AfterEachCallback {
     session();
     EventFile events = running.events;
     stopRunning();
-    // The application's ending waits a moment for the program to fail.
+    // The application's ending is sent by another thread.
     awaitOften(
         () ->
             events.all().events().isEmpty()

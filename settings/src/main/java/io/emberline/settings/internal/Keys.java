@@ -166,6 +166,12 @@ public final class Keys {
           "emberline.shutdown.timeout",
           "10s",
           "The longest that the exit waits for Emberline, for all destinations " + "together.");
+  public static final Key<Duration> ENDING_WAIT =
+      Key.time(
+          "emberline.ending.wait",
+          "4s",
+          "How long the application's [ending](runs.md#how-the-application-ends) waits for the "
+              + "program's own end after `stop()`.");
   public static final Key<Long> EVENT_MAX_SIZE =
       Key.size(
           "emberline.event.maxSize",

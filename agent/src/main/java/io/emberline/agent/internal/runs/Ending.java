@@ -15,8 +15,11 @@ import org.jspecify.annotations.Nullable;
 public final class Ending {
   public static final Ending COMPLETE = new Ending(RunEvent.Type.COMPLETE, null, null);
 
-  /** For a run whose true ending is not known. */
-  public static final Ending ABORT = new Ending(RunEvent.Type.ABORT, null, null);
+  /** For a run that is over, although the event of its end was dropped. */
+  static final Ending LOST = new Ending(RunEvent.Type.ABORT, null, null);
+
+  /** For a run whose end will not be heard of. Like an aborted one, it claims no figures. */
+  static final Ending UNKNOWN = new Ending(RunEvent.Type.RUNNING, null, null);
 
   public static final Ending KILLED_BY_YARN = aborted("YARN ended the application.");
   static final Ending CANCELLED = aborted("A job was cancelled.");

@@ -1,5 +1,6 @@
 package io.emberline.agent.internal.runs;
 
+import io.emberline.agent.internal.input.capture.RunKey;
 import io.emberline.facets.Facet;
 import io.emberline.facets.PlainFacet;
 import io.emberline.facets.internal.SchemaUrls;
@@ -15,10 +16,16 @@ final class EndingJudge {
   private Ending fatalError = Ending.FATAL_ERROR;
 
   /** A look-up may delay an action's ending, so the last is told by its time. */
-  void actionEnded(Ending ending, long time, boolean isStream) {
+  void actionEnded(EndedRun action) {
+    if (action.footprint().effect() == Footprint.Effect.INTERNAL) {
+      return;
+    }
+    Ending ending = action.ending();
+    long time = action.endMillis();
+    boolean isStream = action.run().key.kind() == RunKey.Kind.STREAM;
     if (ending.equals(Ending.LEFT_OPEN)) {
       hasCutAction |= !isStream; // a stream runs until its application stops
-    } else if (!ending.equals(Ending.ABORT) && time >= lastActionMillis) {
+    } else if (!ending.equals(Ending.LOST) && !ending.equals(Ending.UNKNOWN) && time >= lastActionMillis) {
       lastActionMillis = time;
       lastAction = ending;
     }

@@ -1,5 +1,7 @@
 package io.emberline.agent.internal.runs;
 
+import io.emberline.agent.internal.guard.Guard;
+import java.util.concurrent.CompletableFuture;
 import io.emberline.agent.internal.input.capture.JobStarted;
 import io.emberline.agent.internal.input.capture.RunKey;
 import io.emberline.agent.internal.input.capture.Snapshot;
@@ -20,12 +22,14 @@ import org.jspecify.annotations.Nullable;
 final class OpenRuns {
   private final ApplicationRun application;
   private final BooleanSupplier isBeingKilled;
+  private final Guard guard;
   private final TaskRouter tasks = new TaskRouter();
   private final StagedWrites staged = new StagedWrites();
   private final Map<RunKey, Run> running = new LinkedHashMap<>();
   private final Set<Run> awaitingLookups = new LinkedHashSet<>();
 
-  OpenRuns(ApplicationRun application, BooleanSupplier isBeingKilled) {
+  OpenRuns(ApplicationRun application, BooleanSupplier isBeingKilled, Guard guard) {
+    this.guard = guard;
     this.application = application;
     this.isBeingKilled = isBeingKilled;
   }
@@ -61,44 +65,51 @@ final class OpenRuns {
     run.scope.problems().run("read the plan", () -> run.lineage.accept(snapshot));
   }
 
-  void finish(Run run, Ending given, long time) {
+  /** Every run ends here. It waits for nothing: the steps after a look-up follow when it is back. */
+  void end(Run run, Ending given, long time) {
     Ending ending = !given.succeeded() && isBeingKilled.getAsBoolean() ? Ending.LEFT_OPEN : given;
     running.remove(run.key);
     tasks.release(run.scope.totals());
     awaitingLookups.add(run);
-    Consumer<EndedRun> taker = run.stream != null ? run.stream.nextBatch() : this::conclude;
-    run.finish(
-        ending,
-        time,
-        result -> {
-          awaitingLookups.remove(run);
-          taker.accept(result);
+    CompletableFuture<EndedRun> stopped =
+        run.stop(ending, time).whenComplete((ended, failure) -> awaitingLookups.remove(run));
+    if (run.stream != null) {
+      run.stream.addBatch(stopped);
+      return;
+    }
+    guarded(
+        "end a run",
+        stopped.thenAccept(
+            own -> {
+              EndedRun ended = staged.complete(own);
+              if (ended != null) {
+                application.judge.actionEnded(ended);
+                endWritersOfWhatIsRemoved(ended.footprint().outputs());
+                run.publish(ended);
+              }
+            }));
+  }
+
+  /** A future keeps its failure to itself. */
+  @SuppressWarnings("FutureReturnValueIgnored")
+  void guarded(String step, CompletableFuture<Void> work) {
+    work.exceptionally(
+        failure -> {
+          guard.report(step, Objects.requireNonNullElse(failure.getCause(), failure));
+          return null;
         });
   }
 
-  private void conclude(EndedRun own) {
-    EndedRun result = staged.complete(own);
-    if (result == null) {
-      return;
-    }
-    Run run = result.run();
-    if (result.footprint().effect() != Footprint.Effect.INTERNAL) {
-      boolean isStream = run.key.kind() == RunKey.Kind.STREAM;
-      application.judge.actionEnded(result.ending(), result.endMillis(), isStream);
-    }
-    for (Dataset output : result.footprint().outputs()) {
-      if (RunEvents.removes(output)) {
-        endWritersOf(Objects.requireNonNullElse(output.previousName(), output.name()));
-      }
-    }
-    run.publish(result);
-  }
-
   /** A consumer that hears of a write after the table's DROP takes the table to be alive. */
-  private void endWritersOf(DatasetName removed) {
-    for (Run earlier : List.copyOf(awaitingLookups)) {
-      if (earlier.lineage.writes(removed)) {
-        earlier.scope.lookups().giveUp("a later statement dropped or renamed the table");
+  private void endWritersOfWhatIsRemoved(List<Dataset> outputs) {
+    for (Dataset output : outputs) {
+      if (RunEvents.removes(output)) {
+        DatasetName removed = Objects.requireNonNullElse(output.previousName(), output.name());
+        for (Run earlier : List.copyOf(awaitingLookups)) {
+          if (earlier.lineage.writes(removed)) {
+            earlier.scope.lookups().giveUp("a later statement dropped or renamed the table");
+          }
+        }
       }
     }
   }

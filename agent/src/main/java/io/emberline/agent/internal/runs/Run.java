@@ -1,5 +1,6 @@
 package io.emberline.agent.internal.runs;
 
+import java.util.concurrent.CompletableFuture;
 import io.emberline.agent.internal.input.capture.RunKey;
 import io.emberline.agent.internal.stages.FindingContext;
 import io.emberline.agent.internal.stages.StageRecorder;
@@ -22,9 +23,8 @@ final class Run {
     PENDING,
     /** START has been sent. */
     STARTED,
-    /** Spark has ended it, and its ending waits for answers. */
-    AWAITING_LOOKUPS,
-    ENDED
+    /** Spark has ended it. Its ending may still wait for look-ups. */
+    STOPPED
   }
 
   final RunKey key;
@@ -82,13 +82,10 @@ final class Run {
     }
   }
 
-  /** Ends the run, and gives its result when that is known. */
-  void finish(Ending ending, long time, Consumer<EndedRun> then) {
-    state = State.AWAITING_LOOKUPS;
+  /** Stops the run, and returns all that will be known of it once its look-ups are answered. */
+  CompletableFuture<EndedRun> stop(Ending ending, long time) {
+    state = State.STOPPED;
     long start = Objects.requireNonNullElse(provenance.startMillis(), time);
-    if (!ending.succeeded()) { // a finding may quote the error
-      scope.problems().run("read the settings", application.lineage.secrets()::catchUp);
-    }
     if (stages != null) {
       scope.problems().run("sum up the stages", () -> stages().stop(start, time));
     }
@@ -96,35 +93,24 @@ final class Run {
     if (provenance.startMillis() == null && ending.succeeded()) {
       eventsLost(application.causeOfLoss);
     }
-    Consumer<Footprint> settled =
-        summary -> {
-          if (state != State.ENDED) {
-            state = State.ENDED;
-            then.accept(EndedRun.of(this, ending, start, time, complete(summary, ending)));
-          }
-        };
-    try {
-      lineage.settle(ending.succeeded(), settled);
-    } catch (Throwable e) {
-      scope.problems().add("describe the run", e);
-      settled.accept(Footprint.of(Footprint.Effect.READS, "unknown").build());
-    }
+    return CompletableFuture.completedFuture(ending.succeeded())
+        .thenCompose(lineage::settle)
+        .thenApply(footprint -> complete(footprint, ending))
+        .exceptionally(this::undescribed)
+        .thenApply(footprint -> EndedRun.of(this, ending, start, time, footprint));
   }
 
-  /** Sends the ending, and START if that has not been sent; or nothing, if this is no run. */
-  void publish(EndedRun result) {
-    publish(result, result.ending());
+  private Footprint undescribed(Throwable failure) {
+    scope.problems().add("describe the run", Objects.requireNonNullElse(failure.getCause(), failure));
+    return Footprint.of(Footprint.Effect.READS, "unknown").build();
   }
 
   /**
-   * Sends what is known of a run whose end will not be heard of. Like an aborted one, it claims no
-   * figures.
+   * Sends the ending, and START if that has not been sent; or nothing, if this is no run. One whose
+   * ending is not known gets a last RUNNING.
    */
-  void leaveOpen(long time) {
-    finish(Ending.ABORT, time, result -> publish(result, null));
-  }
-
-  private void publish(EndedRun result, @Nullable Ending ending) {
+  void publish(EndedRun result) {
+    Ending ending = result.ending().equals(Ending.UNKNOWN) ? null : result.ending();
     if (events == null && application.options.wants(key, result.footprint())) {
       events = application.eventsOf(this, result.footprint(), result.startMillis());
       events.start(result.footprint());

@@ -1,5 +1,6 @@
 package io.emberline.agent.internal.runs;
 
+import java.util.concurrent.CompletableFuture;
 import io.emberline.agent.internal.input.capture.Snapshot;
 import io.emberline.facets.DatasetName;
 import java.util.function.Consumer;
@@ -13,8 +14,11 @@ public interface RunLineage {
   /** Returns what the run will do, or null while that is not certain and START must wait. */
   @Nullable Footprint planned();
 
-  /** Gives what the run did, once: at once, or when its look-ups have been answered or given up. */
-  void settle(boolean hasSucceeded, Consumer<Footprint> then);
+  /**
+   * Returns what the run did. It is known at once, or when its look-ups have been answered or given
+   * up, and always on the listener's thread.
+   */
+  CompletableFuture<Footprint> settle(boolean hasSucceeded);
 
   /** Whether a run that awaits its look-ups has this among its outputs. */
   default boolean writes(DatasetName dataset) {

@@ -1,5 +1,6 @@
 package io.emberline.agent.internal.runs;
 
+import io.emberline.agent.internal.guard.Guard;
 import io.emberline.agent.internal.input.capture.CommitMade;
 import io.emberline.agent.internal.input.capture.EndLost;
 import io.emberline.agent.internal.input.capture.EventsLost;
@@ -52,9 +53,9 @@ public final class RunTracker {
       LineageSource lineage,
       LookupPool lookups,
       Emitter emitter,
-      BooleanSupplier isBeingKilled) {
+      BooleanSupplier isBeingKilled, Guard guard) {
     application = new ApplicationRun(info, settings, lineage, lookups, emitter);
-    runs = new OpenRuns(application, isBeingKilled);
+    runs = new OpenRuns(application, isBeingKilled, guard);
     actions = new SqlActions(application, runs);
     application.start();
   }
@@ -75,7 +76,7 @@ public final class RunTracker {
       SparkListenerJobEnd end = (SparkListenerJobEnd) event;
       Run run = runs.find(RunKey.job(end.jobId()));
       if (run != null) {
-        runs.finish(run, Ending.of(end), end.time());
+        runs.end(run, Ending.of(end), end.time());
       }
     } else if (event instanceof SparkListenerUnpersistRDD) {
       runs.tasks().unpersisted(((SparkListenerUnpersistRDD) event).rddId());
@@ -101,7 +102,7 @@ public final class RunTracker {
         application.scope.problems().run("end an open run", () -> end(run, ending, time));
       } else {
         run.scope.problems().add("The event log does not say how this run ended");
-        application.scope.problems().run("report an open run", () -> run.leaveOpen(time));
+        application.scope.problems().run("report an open run", () -> end(run, Ending.UNKNOWN, time));
       }
     }
     application.lookups.close(grace);
@@ -123,7 +124,7 @@ public final class RunTracker {
     isClosed = true;
     for (Run run : runs.all()) {
       if (run.stream == null) {
-        application.scope.problems().run("report an open run", () -> run.leaveOpen(time));
+        application.scope.problems().run("report an open run", () -> end(run, Ending.UNKNOWN, time));
       }
     }
     application.reportUsage(time);
@@ -158,7 +159,7 @@ public final class RunTracker {
     } else if (snapshot instanceof CommitMade) {
       committed((CommitMade) snapshot);
     } else if (snapshot instanceof EndLost) {
-      end(runs.find(((EndLost) snapshot).key()), Ending.ABORT, ((EndLost) snapshot).time());
+      end(runs.find(((EndLost) snapshot).key()), Ending.LOST, ((EndLost) snapshot).time());
     } else if (snapshot == Snapshot.Signal.LOOKUPS_READY) {
       application.lookups.deliver();
     } else if (snapshot instanceof EventsLost) {
@@ -218,7 +219,7 @@ public final class RunTracker {
         runs.open(RunKey.commit(commits++), scope, application.lineage.ofCommit(commit, scope));
     run.provenance.started(commit.time());
     run.provenance.inSession(commit.session());
-    runs.finish(run, Ending.COMPLETE, commit.time());
+    runs.end(run, Ending.COMPLETE, commit.time());
   }
 
   private void end(@Nullable Run run, Ending ending, long time) {
@@ -226,12 +227,12 @@ public final class RunTracker {
       return;
     }
     if (run.key.kind() == RunKey.Kind.EXECUTION) {
-      actions.finish(run, ending, time);
+      actions.end(run, ending, time);
       return;
     }
     if (run.key.kind() == RunKey.Kind.STREAM) {
       application.lineage.streamEnded((UUID) run.key.id());
     }
-    runs.finish(run, ending, time);
+    runs.end(run, ending, time);
   }
 }

@@ -49,7 +49,7 @@ final class SqlActions {
     runs.tell(run, start);
     run.startIfReady();
     if (!run.scope.lookups().isIdle()) {
-      run.scope.lookups().whenIdle(run::startIfReady);
+      runs.guarded("start a run", run.scope.lookups().idle().thenRun(run::startIfReady));
     }
   }
 
@@ -66,7 +66,7 @@ final class SqlActions {
     runs.tell(run, end);
     if (isRoot(run, end.place())) {
       Throwable failure = Scala.orNull(end.event().executionFailure());
-      finish(
+      end(
           run,
           failure != null ? Ending.of(failure) : Ending.ofText(end.loggedFailure()),
           end.event().time());
@@ -92,14 +92,14 @@ final class SqlActions {
     return true;
   }
 
-  void finish(Run run, Ending ending, long time) {
+  void end(Run run, Ending ending, long time) {
     long rootId = (Long) run.key.id();
     byExecution.values().removeIf(run::equals);
     if (endedRoots.size() == REMEMBERED_ROOTS) {
       newestForgottenRoot = Math.max(newestForgottenRoot, endedRoots.keySet().iterator().next());
     }
     endedRoots.put(rootId, iterators.remove(rootId));
-    runs.finish(run, ending, time);
+    runs.end(run, ending, time);
   }
 
   private boolean hasEnded(long rootId) {

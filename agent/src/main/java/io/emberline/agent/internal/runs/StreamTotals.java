@@ -1,5 +1,6 @@
 package io.emberline.agent.internal.runs;
 
+import java.util.concurrent.CompletableFuture;
 import io.emberline.agent.internal.lineage.naming.JobNames;
 import io.emberline.facets.ColumnLineage;
 import io.emberline.facets.Dataset;
@@ -31,7 +32,7 @@ final class StreamTotals implements RunLineage {
   private final Set<DatasetName> untraced = new HashSet<>(0);
 
   /** A batch that awaits a look-up holds back the later ones, so that the last version wins. */
-  private final Deque<AtomicReference<EndedRun>> batches = new ArrayDeque<>();
+  private CompletableFuture<Void> batches = CompletableFuture.completedFuture(null);
 
   private @Nullable Run run;
   private Footprint.Effect effect = Footprint.Effect.NONE;
@@ -39,7 +40,7 @@ final class StreamTotals implements RunLineage {
   private @Nullable StageReport slowestStages;
   private long slowestMillis = -1;
   private long lastEventMillis;
-  private @Nullable Consumer<Footprint> onceSettled;
+  private boolean hasEnded;
 
   StreamTotals(RunScope scope, Duration interval, @Nullable String queryName) {
     this.scope = scope;
@@ -57,17 +58,11 @@ final class StreamTotals implements RunLineage {
     own.startIfReady();
   }
 
-  /** Returns what takes the result of the batch that has just ended. */
-  Consumer<EndedRun> nextBatch() {
-    AtomicReference<EndedRun> place = new AtomicReference<>();
-    batches.add(place);
-    return result -> {
-      place.set(result);
-      while (!batches.isEmpty() && batches.getFirst().get() != null) {
-        batchEnded(Objects.requireNonNull(batches.remove().get()));
-      }
-      settleIfDone();
-    };
+  /** Takes the batch that has just ended. */
+  void addBatch(CompletableFuture<EndedRun> batch) {
+    batches =
+        batches.thenAcceptBoth(
+            batch, (earlier, ended) -> scope.problems().run("add a batch", () -> batchEnded(ended)));
   }
 
   /** The name comes from what a restart keeps: the query's own, else its sink or its source. */
@@ -83,15 +78,9 @@ final class StreamTotals implements RunLineage {
   }
 
   @Override
-  public void settle(boolean hasSucceeded, Consumer<Footprint> then) {
-    onceSettled = then;
-    settleIfDone();
-  }
-
-  private void settleIfDone() {
-    if (onceSettled != null && batches.isEmpty()) {
-      onceSettled.accept(planned());
-    }
+  public CompletableFuture<Footprint> settle(boolean hasSucceeded) {
+    hasEnded = true;
+    return batches.thenApply(all -> planned());
   }
 
   private void batchEnded(EndedRun batch) {
@@ -107,7 +96,7 @@ final class StreamTotals implements RunLineage {
     Run own = Objects.requireNonNull(run);
     own.provenance.batchEnded(batch.run().provenance);
     own.startIfReady();
-    if (onceSettled == null
+    if (!hasEnded
         && batch.ending().succeeded()
         && batch.endMillis() - lastEventMillis >= interval.toMillis()) {
       own.running(batch.endMillis(), planned());

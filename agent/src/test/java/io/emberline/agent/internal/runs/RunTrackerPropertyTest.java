@@ -225,7 +225,7 @@ class RunTrackerPropertyTest {
             new SparkConnectors(List.of()).lineage(context, SETTINGS),
             new LookupPool(GRACE, () -> {}, new Guard()),
             new Emitter(SETTINGS, List.of(), collect),
-            () -> false);
+            () -> false, new Guard());
     bus.subList(0, stop).forEach(tracker::accept);
     tracker.endOpenRuns(System.currentTimeMillis(), false, GRACE, run -> true);
     bus.subList(stop, bus.size()).forEach(tracker::accept);

@@ -1,5 +1,7 @@
 package io.emberline.agent.internal.input.exit;
 
+import io.emberline.settings.internal.Keys;
+import io.emberline.settings.internal.Settings;
 import io.emberline.agent.internal.guard.AgentThreads;
 import io.emberline.agent.internal.guard.Guard;
 import io.emberline.agent.internal.runs.Ending;
@@ -24,7 +26,6 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ApplicationExit {
   private static final long MAX_LOOKUP_MILLIS = 3_000;
-  private static final Duration WAIT_FOR_PROGRAM = Duration.ofSeconds(4);
 
   /** Only the program's end tells whether it handled its last failure, so that is worth more. */
   private static final int WAITS_AFTER_FAILURE = 15;
@@ -37,6 +38,7 @@ public final class ApplicationExit {
   private final Delivery delivery;
   private final DriverExit driver;
   private final Guard guard;
+  private final Duration waitForProgram;
   private final Runnable onNews = this::endIfKnown;
   private Duration timeLeft;
   private volatile boolean hasEnded;
@@ -46,14 +48,15 @@ public final class ApplicationExit {
       RunTracker runs,
       Delivery delivery,
       DriverExit driver,
-      Duration timeout,
+      Settings settings,
       Guard guard) {
     this.spark = spark;
     this.runs = runs;
     this.delivery = delivery;
     this.driver = driver;
     this.guard = guard;
-    timeLeft = timeout;
+    waitForProgram = settings.get(Keys.ENDING_WAIT);
+    timeLeft = settings.get(Keys.SHUTDOWN_TIMEOUT);
   }
 
   /** Runs on the listener's thread, for which Spark's {@code stop} waits. */
@@ -74,7 +77,7 @@ public final class ApplicationExit {
       return;
     }
     Duration wait =
-        WAIT_FOR_PROGRAM.multipliedBy(runs.lastActionFailed() ? WAITS_AFTER_FAILURE : 1);
+        waitForProgram.multipliedBy(runs.lastActionFailed() ? WAITS_AFTER_FAILURE : 1);
     ProcessWatch.INSTANCE.listen(onNews);
     AgentThreads.named("linger")
         .newThread(() -> guard.run("wait for the program", () -> linger(Deadline.after(wait))))

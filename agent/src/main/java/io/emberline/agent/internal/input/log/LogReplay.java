@@ -65,7 +65,7 @@ final class LogReplay {
             new LoggedLineage(logged, settings, log),
             new LookupPool(LookupPool.LIMIT, () -> {}, guard),
             new Emitter(settings, Extensions.facetProviders(guard), counting.andThen(destination)),
-            () -> false);
+            () -> false, guard);
     if (header.lacksStart) {
       faults.add("The log lacks its beginning, so the application starts with its first job here");
       tracker.eventsLost(clock.now(), GAP);

@@ -1,5 +1,6 @@
 package io.emberline.agent.internal.lineage.logged;
 
+import java.util.concurrent.CompletableFuture;
 import io.emberline.agent.internal.input.capture.ExecutionEnded;
 import io.emberline.agent.internal.input.capture.ExecutionStarted;
 import io.emberline.agent.internal.input.capture.ExecutionUpdate;
@@ -109,17 +110,21 @@ final class LoggedAction implements RunLineage {
   }
 
   @Override
-  public void settle(boolean hasSucceeded, Consumer<Footprint> then) {
+  public CompletableFuture<Footprint> settle(boolean hasSucceeded) {
+    return CompletableFuture.completedFuture(footprint(hasSucceeded));
+  }
+
+  private Footprint footprint(boolean hasSucceeded) {
     LoggedExecution root = executions.get(rootId);
     if (root == null || !root.isPlanned) {
-      then.accept(unplanned());
-    } else if (root.isInternal() || (stream != null && root.scansOnlyObjects())) {
-      then.accept(Footprint.of(Effect.INTERNAL, "").build());
-    } else {
-      Footprint summary = summary(root, hasSucceeded);
-      boolean isUsers = stream == null && !root.calledMethod.contains(".delta.");
-      then.accept(isUsers ? rdds.keptForStages(summary) : summary);
+      return unplanned();
     }
+    if (root.isInternal() || (stream != null && root.scansOnlyObjects())) {
+      return Footprint.of(Effect.INTERNAL, "").build();
+    }
+    Footprint summary = summary(root, hasSucceeded);
+    boolean isUsers = stream == null && !root.calledMethod.contains(".delta.");
+    return isUsers ? rdds.keptForStages(summary) : summary;
   }
 
   /** Spark 4 logs a statement that does not compile, under an error of the class 42. */

@@ -1,5 +1,6 @@
 package io.emberline.agent.internal.lineage.logged;
 
+import java.util.concurrent.CompletableFuture;
 import io.emberline.agent.internal.lineage.naming.JobNames;
 import io.emberline.agent.internal.stores.rdds.RddNames;
 import io.emberline.agent.internal.runs.RunLineage;
@@ -34,7 +35,7 @@ final class LoggedJob implements RunLineage {
   }
 
   @Override
-  public void settle(boolean hasSucceeded, Consumer<Footprint> then) {
+  public CompletableFuture<Footprint> settle(boolean hasSucceeded) {
     UseTally reads = new UseTally();
     UseTally writes = new UseTally();
     rdds.addSources(last.id(), scope.totals(), reads);
@@ -44,7 +45,7 @@ final class LoggedJob implements RunLineage {
           Volume.ofRows(OptionalLong.of(scope.totals().rowsWritten(id -> true))));
     }
     String chain = RddNames.chain(last, RDDInfo::id, this::parentsOf, this::nameOf);
-    then.accept(
+    return CompletableFuture.completedFuture(
         rdds.keptForStages(
             UseTally.summary(
                     JobNames.normalize(chain), reads, writes, scope.problems(), hasSucceeded)

@@ -1,5 +1,6 @@
 package io.emberline.agent.internal.lineage.plans;
 
+import java.util.concurrent.CompletableFuture;
 import io.emberline.agent.internal.input.capture.ExecutionEnded;
 import io.emberline.agent.internal.input.capture.ExecutionStarted;
 import io.emberline.agent.internal.input.capture.ExecutionUpdate;
@@ -70,8 +71,8 @@ final class ActionLineage implements RunLineage {
   }
 
   @Override
-  public void settle(boolean hasSucceeded, Consumer<Footprint> then) {
-    scope.lookups().whenIdle(() -> measure(hasSucceeded, then));
+  public CompletableFuture<Footprint> settle(boolean hasSucceeded) {
+    return scope.lookups().idle().thenCompose(idle -> measure(hasSucceeded));
   }
 
   @Override
@@ -79,7 +80,7 @@ final class ActionLineage implements RunLineage {
     return measuredOutputs != null && measuredOutputs.names(dataset);
   }
 
-  private void measure(boolean hasSucceeded, Consumer<Footprint> then) {
+  private CompletableFuture<Footprint> measure(boolean hasSucceeded) {
     ScanMeasurer scans = new ScanMeasurer(scope.totals(), tree.jobRdds, scope.problems());
     List<Dataset> inputs = new ArrayList<>();
     scope.problems().run("describe the inputs", () -> inputs.addAll(plannedInputs()));
@@ -91,9 +92,7 @@ final class ActionLineage implements RunLineage {
     if (stream != null && stream.namedLate.size() < MAX_NAMED_LATE) {
       stream.namedLate.addAll(scans.namedLate());
     }
-    scope
-        .lookups()
-        .whenIdle(() -> then.accept(settled(hasSucceeded, Dataset.merged(inputs), outputs, scans)));
+    return scope.lookups().idle().thenApply(idle -> settled(hasSucceeded, Dataset.merged(inputs), outputs, scans));
   }
 
   private Footprint settled(

@@ -1,5 +1,6 @@
 package io.emberline.agent.internal.lineage.plans;
 
+import java.util.concurrent.CompletableFuture;
 import io.emberline.agent.internal.input.capture.CommitMade;
 import io.emberline.agent.internal.input.capture.JobStarted;
 import io.emberline.agent.internal.input.capture.StreamStarted;
@@ -67,20 +68,12 @@ public final class LiveLineage implements LineageSource {
       }
 
       @Override
-      public void settle(boolean hasSucceeded, Consumer<Footprint> then) {
+      public CompletableFuture<Footprint> settle(boolean hasSucceeded) {
         DetachedCommit commit = made.commit();
         PlanContext context = new PlanContext(application, scope, commit.session());
         CommandResult result = new CommandResult(scope, made.time());
         result.measure(WriteTarget.namedLater().meter(commit.meter().apply(context)).build());
-        scope
-            .lookups()
-            .whenIdle(
-                () ->
-                    then.accept(
-                        Footprint.of(Footprint.Effect.WRITES, "call")
-                            .jobSuffix(commit.procedure())
-                            .outputs(result.datasets())
-                            .build()));
+        return scope.lookups().idle().thenApply(idle -> Footprint.of(Footprint.Effect.WRITES, "call").jobSuffix(commit.procedure()).outputs(result.datasets()).build());
       }
     };
   }

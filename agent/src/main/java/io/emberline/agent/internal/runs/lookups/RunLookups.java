@@ -1,5 +1,6 @@
 package io.emberline.agent.internal.runs.lookups;
 
+import java.util.concurrent.CompletableFuture;
 import io.emberline.agent.internal.guard.Problems;
 import io.emberline.agent.spi.Lookup;
 import java.util.ArrayDeque;
@@ -11,7 +12,7 @@ import java.util.function.Supplier;
 public final class RunLookups {
   private final LookupPool pool;
   private final Problems problems;
-  private final Deque<Runnable> onceIdle = new ArrayDeque<>(1);
+  private final Deque<CompletableFuture<Void>> onceIdle = new ArrayDeque<>(1);
   private int open;
 
   RunLookups(LookupPool pool, Problems problems) {
@@ -38,10 +39,12 @@ public final class RunLookups {
     return open == 0;
   }
 
-  /** Runs the next step as soon as no look-up is open, which is usually at once. */
-  public void whenIdle(Runnable next) {
-    onceIdle.add(next);
+  /** Completes on the listener's thread as soon as no look-up is open, which is usually at once. */
+  public CompletableFuture<Void> idle() {
+    CompletableFuture<Void> idle = new CompletableFuture<>();
+    onceIdle.add(idle);
     goOn();
+    return idle;
   }
 
   /** Stops waiting, also for any look-ups that the run's next step starts. */
@@ -66,7 +69,7 @@ public final class RunLookups {
 
   private void goOn() {
     while (open == 0 && !onceIdle.isEmpty()) {
-      onceIdle.remove().run();
+      onceIdle.remove().complete(null);
     }
   }
 }

@@ -1,5 +1,6 @@
 package io.emberline.agent.internal.stores.rdds;
 
+import java.util.concurrent.CompletableFuture;
 import io.emberline.agent.internal.input.capture.JobStarted;
 import io.emberline.agent.internal.stores.files.WrittenFiles;
 import io.emberline.agent.internal.lineage.naming.JobNames;
@@ -91,19 +92,18 @@ public final class RddJobLineage implements RunLineage {
   }
 
   @Override
-  public void settle(boolean hasSucceeded, Consumer<Footprint> then) {
-    scope.lookups().whenIdle(() -> measure(hasSucceeded, then));
+  public CompletableFuture<Footprint> settle(boolean hasSucceeded) {
+    return scope.lookups().idle().thenCompose(idle -> measure(hasSucceeded));
   }
 
-  private void measure(boolean hasSucceeded, Consumer<Footprint> then) {
+  private CompletableFuture<Footprint> measure(boolean hasSucceeded) {
     List<Dataset> read = new ArrayList<>(inputs.datasets());
     if (feed != null) {
       feed.inputs = List.copyOf(read);
       scope
           .problems()
           .run("measure the inputs", () -> feed.unreported.putAll(inputs.measureByLeaf(null)));
-      then.accept(summary(List.of(), List.of()));
-      return;
+      return CompletableFuture.completedFuture(summary(List.of(), List.of()));
     }
     scope.problems().run("measure the inputs", () -> read.addAll(inputs.measure()));
     OptionalLong rows = OptionalLong.of(scope.totals().rowsWritten(id -> true));
@@ -123,9 +123,7 @@ public final class RddJobLineage implements RunLineage {
                   files -> files.withRows(rows)),
               written::set);
     }
-    scope
-        .lookups()
-        .whenIdle(() -> then.accept(summary(Dataset.merged(read), outputs(written.get()))));
+    return scope.lookups().idle().thenApply(idle -> summary(Dataset.merged(read), outputs(written.get())));
   }
 
   private List<Dataset> outputs(@Nullable Volume written) {

@@ -1,5 +1,6 @@
 package io.emberline.agent.spi;
 
+import io.emberline.facets.Problem;
 import io.emberline.facets.Dataset;
 import io.emberline.facets.DatasetName;
 import io.emberline.facets.Facet;
@@ -82,8 +83,13 @@ public interface ConnectorContext {
   String withoutCredentials(String url);
 
   /** Names a loss of detail in the run's {@code extractionError}. */
+  void problem(Problem problem);
+
+  /** Like {@link #problem(Problem)}, under the code {@code CONNECTOR}. */
   void problem(String message);
 
   /** Like {@link #problem}, for a dataset that cannot be named. Its action still gets a run. */
+  void unnamed(Problem problem);
+
   void unnamed(String message);
 }

@@ -1,5 +1,7 @@
 package io.emberline.facets.internal;
 
+import io.emberline.facets.Problem;
+import io.emberline.facets.internal.Loss;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.io.SerializedString;
@@ -42,7 +44,7 @@ public final class EventWriter {
    *
    * @param onShed told what was left out for size, if anything was
    */
-  public byte[] write(RunEvent event, Masking masking, Consumer<String> onShed) {
+  public byte[] write(RunEvent event, Masking masking, Consumer<Problem> onShed) {
     try {
       for (Detail detail : Detail.values()) {
         buffer.restart(detail == Detail.NO_SCHEMA ? Long.MAX_VALUE : maxBytes);
@@ -61,11 +63,8 @@ public final class EventWriter {
     }
   }
 
-  private String shedMessage(Detail detail) {
-    return "The event is over spark.emberline.event.maxSize ("
-        + maxBytes
-        + " bytes), so it leaves out "
-        + detail.leftOut();
+  private Problem shedMessage(Detail detail) {
+    return Loss.EVENT_TOO_LARGE.of(maxBytes, detail.leftOut());
   }
 
   private boolean tryWrite(RunEvent event, Masking masking, Detail detail) {
@@ -107,7 +106,7 @@ public final class EventWriter {
       boolean sheds = detail != Detail.FULL && facet instanceof StreamedFacet;
       facets.write(sheds ? ((StreamedFacet) facet).withoutDetail() : facet);
     }
-    List<String> problems = new ArrayList<>(event.problems());
+    List<Problem> problems = new ArrayList<>(event.problems());
     if (detail != Detail.FULL) {
       problems.add(shedMessage(detail));
     }

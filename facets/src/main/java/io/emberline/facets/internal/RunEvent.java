@@ -1,5 +1,6 @@
 package io.emberline.facets.internal;
 
+import io.emberline.facets.Problem;
 import com.google.auto.value.AutoValue;
 import io.emberline.facets.Dataset;
 import io.emberline.facets.Facet;
@@ -32,7 +33,7 @@ public abstract class RunEvent {
   public abstract List<Dataset> outputs();
 
   /** What could not be understood, for the {@code extractionError} facet. */
-  public abstract List<String> problems();
+  public abstract List<Problem> problems();
 
   public abstract Builder toBuilder();
 
@@ -65,7 +66,7 @@ public abstract class RunEvent {
 
     public abstract Builder outputs(List<Dataset> outputs);
 
-    public abstract Builder problems(List<String> problems);
+    public abstract Builder problems(List<Problem> problems);
 
     public abstract RunEvent build();
   }

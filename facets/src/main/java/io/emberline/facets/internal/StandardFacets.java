@@ -1,5 +1,6 @@
 package io.emberline.facets.internal;
 
+import io.emberline.facets.Problem;
 import static io.emberline.facets.PlainFacet.object;
 
 import io.emberline.facets.Facet;
@@ -79,10 +80,10 @@ public final class StandardFacets {
         object("message", message, "programmingLanguage", "JAVA", "stackTrace", stackTrace));
   }
 
-  static Facet extractionError(List<String> problems) {
+  static Facet extractionError(List<Problem> problems) {
     List<Object> errors = new ArrayList<>();
-    for (String problem : problems) {
-      errors.add(object("errorMessage", problem));
+    for (Problem problem : problems) {
+      errors.add(object("errorMessage", problem.message(), "code", problem.code()));
     }
     return PlainFacet.of(
         "extractionError",

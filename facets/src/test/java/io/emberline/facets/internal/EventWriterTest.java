@@ -103,7 +103,7 @@ class EventWriterTest {
                 StandardFacets.ownership(Map.of("team", "data"))))
         .inputs(List.of(input))
         .outputs(List.of(output))
-        .problems(List.of("Unknown source"))
+        .problems(List.of(Loss.UNKNOWN_SOURCE.of("x")))
         .build();
   }
 

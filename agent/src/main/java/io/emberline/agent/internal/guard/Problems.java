@@ -1,5 +1,7 @@
 package io.emberline.agent.internal.guard;
 
+import io.emberline.facets.Problem;
+import io.emberline.facets.internal.Loss;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -12,12 +14,12 @@ public final class Problems {
   private static final int MAX_PROBLEMS = 20;
   private static final int MAX_LENGTH = 1_000;
 
-  private final Set<String> messages = new LinkedHashSet<>();
+  private final Set<Problem> all = new LinkedHashSet<>();
 
-  public void add(String message) {
-    if (messages.size() < MAX_PROBLEMS) {
-      messages.add(
-          message.length() > MAX_LENGTH ? message.substring(0, MAX_LENGTH) + "..." : message);
+  public void add(Problem problem) {
+    String message = problem.message();
+    if (all.size() < MAX_PROBLEMS) {
+      all.add(message.length() > MAX_LENGTH ? Problem.of(problem.code(), message.substring(0, MAX_LENGTH) + "...") : problem);
     }
   }
 
@@ -25,11 +27,11 @@ public final class Problems {
     // Only the frames: the message is logged once it has been masked.
     LoggerFactory.getLogger(Problems.class)
         .debug("Cannot {}: {} at {}", step, failure.getClass().getName(), failure.getStackTrace());
-    add("Cannot " + step + ": " + failure);
+    add(Loss.CANNOT.of(step, failure));
   }
 
   public void addAll(Problems others) {
-    others.messages.forEach(this::add);
+    others.all.forEach(this::add);
   }
 
   /** Returns the result of one step, or null after noting its failure, be it an Error. */
@@ -51,7 +53,7 @@ public final class Problems {
     }
   }
 
-  public List<String> messages() {
-    return List.copyOf(messages);
+  public List<Problem> all() {
+    return List.copyOf(all);
   }
 }

@@ -92,7 +92,7 @@ final class ApplicationRun {
   }
 
   private void report(@Nullable Ending ending, long time, List<Facet> more) {
-    lost.message().ifPresent(scope.problems()::add);
+    lost.problem().ifPresent(scope.problems()::add);
     List<Facet> all = new ArrayList<>(more);
     scope.problems().run("sum up the usage", () -> all.add(cluster.usage(time)));
     events.report(ending, time, nothing(), all);

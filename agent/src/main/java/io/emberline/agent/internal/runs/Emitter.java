@@ -1,5 +1,6 @@
 package io.emberline.agent.internal.runs;
 
+import io.emberline.facets.Problem;
 import io.emberline.agent.internal.guard.privacy.Secrets;
 import io.emberline.agent.spi.FacetProvider;
 import io.emberline.facets.internal.EventWriter;
@@ -33,7 +34,7 @@ public final class Emitter {
   private final Consumer<Envelope> destination;
   private final UserFacets userFacets;
 
-  private final Set<String> warned = new HashSet<>();
+  private final Set<Problem> warned = new HashSet<>();
 
   public Emitter(Settings settings, List<FacetProvider> providers, Consumer<Envelope> destination) {
     userFacets = new UserFacets(providers);
@@ -57,8 +58,8 @@ public final class Emitter {
     RunEvent event = userFacets.addTo(own);
     String job = secrets.name(event.run().jobName());
     if (!event.problems().isEmpty()) {
-      List<String> problems = new ArrayList<>(event.problems());
-      problems.replaceAll(secrets::error);
+      List<Problem> problems = new ArrayList<>(event.problems());
+      problems.replaceAll(problem -> Problem.of(problem.code(), secrets.error(problem.message())));
       problems.forEach(problem -> warnOnce(job, problem));
       event = event.toBuilder().problems(problems).build();
     }
@@ -72,9 +73,9 @@ public final class Emitter {
             json));
   }
 
-  private void warnOnce(String job, String problem) {
+  private void warnOnce(String job, Problem problem) {
     if (warned.size() < MAX_WARNINGS && warned.add(problem)) {
-      LOG.warn("The lineage of {} is incomplete: {}", job, problem);
+      LOG.warn("The lineage of {} is incomplete: {}", job, problem.message());
     }
   }
 }

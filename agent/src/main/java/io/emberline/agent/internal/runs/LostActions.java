@@ -1,5 +1,7 @@
 package io.emberline.agent.internal.runs;
 
+import io.emberline.facets.Problem;
+import io.emberline.facets.internal.Loss;
 import io.emberline.agent.internal.input.capture.EventsLost;
 import java.util.Optional;
 import org.slf4j.LoggerFactory;
@@ -11,15 +13,15 @@ final class LostActions {
 
   /** Warns of the first loss at once, since a driver may run for weeks. */
   void add(EventsLost loss) {
-    boolean isFirst = message().isEmpty();
+    boolean isFirst = problem().isEmpty();
     counted += loss.actions().orElse(0);
     hasUncounted |= loss.actions().isEmpty();
     if (isFirst) {
-      message().ifPresent(LoggerFactory.getLogger(LostActions.class)::warn);
+      problem().map(Problem::message).ifPresent(LoggerFactory.getLogger(LostActions.class)::warn);
     }
   }
 
-  Optional<String> message() {
+  Optional<Problem> problem() {
     if (counted == 0 && !hasUncounted) {
       return Optional.empty();
     }
@@ -27,6 +29,6 @@ final class LostActions {
         hasUncounted
             ? "whole actions may have no run"
             : counted + (counted == 1 ? " action has" : " actions have") + " no run";
-    return Optional.of(ApplicationRun.QUEUE_OVERFLOW + ", so " + lost);
+    return Optional.of(Loss.ACTIONS_LOST.of(ApplicationRun.QUEUE_OVERFLOW, lost));
   }
 }

@@ -1,5 +1,6 @@
 package io.emberline.agent.internal.runs;
 
+import io.emberline.facets.internal.Loss;
 import java.util.concurrent.CompletableFuture;
 import io.emberline.agent.internal.input.capture.RunKey;
 import io.emberline.agent.internal.stages.FindingContext;
@@ -132,7 +133,7 @@ final class Run {
       summary = summary.map(Dataset::withoutFigures, Footprint::unwritten);
     }
     if (lostEvents != null) {
-      scope.problems().add(lostEvents + ", so statistics are left out");
+      scope.problems().add(Loss.STATISTICS_LOST.of(lostEvents));
       UnaryOperator<Dataset> distrust = dataset -> dataset.withVolume(Volume.UNMEASURED);
       return summary.map(distrust, distrust);
     }

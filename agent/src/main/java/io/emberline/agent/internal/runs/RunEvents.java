@@ -1,5 +1,7 @@
 package io.emberline.agent.internal.runs;
 
+import io.emberline.facets.Problem;
+import io.emberline.facets.internal.Loss;
 import io.emberline.agent.internal.guard.privacy.RowValues;
 import io.emberline.agent.internal.guard.privacy.Secrets;
 import io.emberline.facets.Dataset;
@@ -69,7 +71,7 @@ final class RunEvents {
     if (sql.length() > MAX_SQL_LENGTH) {
       scope
           .problems()
-          .add("The SQL text is over " + MAX_SQL_LENGTH + " characters, so its middle is cut");
+          .add(Loss.SQL_TOO_LONG.of(MAX_SQL_LENGTH));
     }
   }
 
@@ -103,7 +105,7 @@ final class RunEvents {
     }
 
     RunEvent.Type type = ending == null ? RunEvent.Type.RUNNING : ending.type();
-    emit(type, Math.max(time, startMillis), summary, facets, scope.problems().messages());
+    emit(type, Math.max(time, startMillis), summary, facets, scope.problems().all());
   }
 
   /** Consumers act on DROP and RENAME as soon as they see them, so those wait for success. */
@@ -140,7 +142,7 @@ final class RunEvents {
   }
 
   private void emit(
-      RunEvent.Type type, long time, Footprint summary, List<Facet> more, List<String> problems) {
+      RunEvent.Type type, long time, Footprint summary, List<Facet> more, List<Problem> problems) {
     List<Facet> facets = new ArrayList<>(runFacets);
     facets.addAll(more);
     application.emitter.emit(

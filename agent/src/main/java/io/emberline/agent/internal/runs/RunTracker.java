@@ -1,5 +1,7 @@
 package io.emberline.agent.internal.runs;
 
+import io.emberline.facets.Problem;
+import io.emberline.facets.internal.Loss;
 import io.emberline.agent.internal.guard.Guard;
 import io.emberline.agent.internal.input.capture.CommitMade;
 import io.emberline.agent.internal.input.capture.EndLost;
@@ -101,7 +103,7 @@ public final class RunTracker {
       if (run.stream != null || isAtWork.test(run.key)) {
         application.scope.problems().run("end an open run", () -> end(run, ending, time));
       } else {
-        run.scope.problems().add("The event log does not say how this run ended");
+        run.scope.problems().add(Loss.NO_LOGGED_ENDING.of());
         application.scope.problems().run("report an open run", () -> end(run, Ending.UNKNOWN, time));
       }
     }
@@ -138,7 +140,7 @@ public final class RunTracker {
   }
 
   /** Adds to the {@code extractionError} facet of the application's last event. */
-  public void noteOnApplication(String problem) {
+  public void noteOnApplication(Problem problem) {
     application.scope.problems().add(problem);
   }
 

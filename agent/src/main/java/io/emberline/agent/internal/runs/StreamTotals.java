@@ -1,5 +1,6 @@
 package io.emberline.agent.internal.runs;
 
+import io.emberline.facets.internal.Loss;
 import java.util.concurrent.CompletableFuture;
 import io.emberline.agent.internal.lineage.naming.JobNames;
 import io.emberline.facets.ColumnLineage;
@@ -121,7 +122,7 @@ final class StreamTotals implements RunLineage {
     } else {
       scope
           .problems()
-          .add("The query has touched over " + MAX_DATASETS + " datasets; later ones are left out");
+          .add(Loss.TOO_MANY_DATASETS.of(MAX_DATASETS));
     }
   }
 
@@ -138,7 +139,7 @@ final class StreamTotals implements RunLineage {
     if (sources > MAX_COLUMN_SOURCES && untraced.add(output.name())) {
       scope
           .problems()
-          .add("Column lineage is left out: it has grown past " + MAX_COLUMN_SOURCES + " sources");
+          .add(Loss.NO_COLUMN_LINEAGE.of("it has grown past " + MAX_COLUMN_SOURCES + " sources"));
     }
     return untraced.contains(output.name())
         ? output.toBuilder().columnLineage(null).build()

@@ -1,5 +1,6 @@
 package io.emberline.agent.internal.runs;
 
+import io.emberline.facets.Problem;
 import io.emberline.agent.internal.guard.Problems;
 import io.emberline.agent.spi.FacetProvider;
 import io.emberline.agent.spi.RunView;
@@ -39,8 +40,8 @@ final class UserFacets {
             addNew(jobFacets, provider.jobFacets(view));
           });
     }
-    List<String> problems = new ArrayList<>(event.problems());
-    problems.addAll(failures.messages());
+    List<Problem> problems = new ArrayList<>(event.problems());
+    problems.addAll(failures.all());
     return event.toBuilder().runFacets(runFacets).jobFacets(jobFacets).problems(problems).build();
   }
 

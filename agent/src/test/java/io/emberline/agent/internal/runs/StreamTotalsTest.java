@@ -1,5 +1,6 @@
 package io.emberline.agent.internal.runs;
 
+import io.emberline.facets.Problem;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.emberline.agent.internal.guard.Guard;
@@ -25,7 +26,7 @@ class StreamTotalsTest {
     IntStream.range(1, 30).forEach(number -> totals.add(batch(number)));
 
     assertThat(totals.planned().outputs().get(0).columnLineage()).isNull();
-    assertThat(scope.problems().messages()).singleElement().asString().contains("grown past");
+    assertThat(scope.problems().all()).extracting(Problem::message).singleElement().asString().contains("grown past");
   }
 
   private static Footprint batch(int number) {

@@ -1,5 +1,6 @@
 package io.emberline.agent.internal.input.log;
 
+import io.emberline.facets.internal.Loss;
 import io.emberline.agent.internal.stores.loading.Extensions;
 import io.emberline.agent.internal.guard.Guard;
 import io.emberline.agent.internal.runs.lookups.LookupPool;
@@ -30,11 +31,6 @@ import org.apache.spark.scheduler.SparkListenerEvent;
 /** Feeds the events of one log to the listener's own run tracking. */
 final class LogReplay {
   private static final String GAP = "The event log has a gap here";
-  private static final String NEVER_LOGGED =
-      "These runs were made from an event log, which holds no schemas, column lineage or SQL text";
-  private static final String INFERRED_ENDINGS =
-      "Before Spark 3.4 a log does not say whether an action failed, so one counts as failed only"
-          + " if one of its jobs did";
 
   private final LogHeader header;
   private final LogClock clock;
@@ -131,10 +127,10 @@ final class LogReplay {
 
   private void noteOnApplication(LogReading reading) {
     faults.addAll(0, reading.notes());
-    faults.forEach(tracker::noteOnApplication);
-    tracker.noteOnApplication(NEVER_LOGGED);
+    faults.forEach(fault -> tracker.noteOnApplication(Loss.FAULT_IN_LOG.of(fault)));
+    tracker.noteOnApplication(Loss.NEVER_LOGGED.of());
     if (events.hasInferredEndings()) {
-      tracker.noteOnApplication(INFERRED_ENDINGS);
+      tracker.noteOnApplication(Loss.INFERRED_ENDINGS.of());
     }
   }
 

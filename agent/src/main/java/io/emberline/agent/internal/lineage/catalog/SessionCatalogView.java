@@ -1,5 +1,6 @@
 package io.emberline.agent.internal.lineage.catalog;
 
+import io.emberline.facets.internal.Loss;
 import io.emberline.agent.internal.lineage.naming.DatasetNames;
 import io.emberline.agent.spi.ConnectorContext;
 import io.emberline.agent.spi.SessionTables;
@@ -57,8 +58,7 @@ public final class SessionCatalogView implements SessionTables {
     DatasetName link = metastore.symlink(TableMemory.databaseOf(table), table.table(), location);
     if (link == null && metastore.isGlue()) {
       context.problem(
-          "Tables have no symlink: Glue's ARN needs AWS_REGION, and spark.glue.accountId or"
-              + " hive.metastore.glue.catalogid");
+          Loss.NO_GLUE_ARN.of());
     } else if (link == null && memory.isFirstWarningOf("outside the warehouse")) {
       LoggerFactory.getLogger(SessionCatalogView.class)
           .warn(

@@ -1,5 +1,6 @@
 package io.emberline.agent.internal.lineage.columns;
 
+import io.emberline.facets.internal.Loss;
 import io.emberline.agent.internal.guard.Problems;
 import io.emberline.agent.spi.RowAssignments;
 import io.emberline.facets.ColumnLineage;
@@ -83,7 +84,7 @@ public final class ColumnTracer {
 
   private void report(Throwable failure) {
     if (failure instanceof Untraceable) {
-      problems.add("Column lineage is left out: " + failure.getMessage());
+      problems.add(Loss.NO_COLUMN_LINEAGE.of(failure.getMessage()));
     } else {
       problems.add("trace column lineage", failure);
     }

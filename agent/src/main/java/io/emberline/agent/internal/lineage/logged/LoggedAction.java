@@ -1,5 +1,6 @@
 package io.emberline.agent.internal.lineage.logged;
 
+import io.emberline.facets.internal.Loss;
 import java.util.concurrent.CompletableFuture;
 import io.emberline.agent.internal.input.capture.ExecutionEnded;
 import io.emberline.agent.internal.input.capture.ExecutionStarted;
@@ -132,7 +133,7 @@ final class LoggedAction implements RunLineage {
     if (failure != null && !ranJob && failure.contains("SQLSTATE: 42")) {
       return Footprint.of(Effect.INTERNAL, "").build();
     }
-    scope.problems().add("The log has no plan of this action, so its datasets are left out");
+    scope.problems().add(Loss.NO_LOGGED_PLAN.of());
     return Footprint.of(ranJob || failure != null ? Effect.READS : Effect.NONE, "unknown").build();
   }
 
@@ -188,7 +189,7 @@ final class LoggedAction implements RunLineage {
         reads.add(scan.use(), scan.volume(figures));
       }
       if (scan.isRepeated() && !scan.use().datasets().isEmpty()) {
-        scope.problems().add("The rows that a cartesian product read many times are left out");
+        scope.problems().add(Loss.ROWS_READ_REPEATEDLY.of());
       }
     }
     return reads;

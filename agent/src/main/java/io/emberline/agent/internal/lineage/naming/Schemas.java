@@ -1,5 +1,6 @@
 package io.emberline.agent.internal.lineage.naming;
 
+import io.emberline.facets.internal.Loss;
 import io.emberline.agent.internal.guard.Problems;
 import io.emberline.agent.spi.spark.Scala;
 import io.emberline.facets.SchemaField;
@@ -31,11 +32,7 @@ public final class Schemas {
     List<SchemaField> fields = fields(type, 0);
     if (isCut) {
       problems.add(
-          "A schema leaves out nested fields past "
-              + MAX_DEPTH
-              + " levels or "
-              + MAX_NESTED_FIELDS
-              + " fields");
+          Loss.SCHEMA_TOO_LARGE.of(MAX_DEPTH, MAX_NESTED_FIELDS));
     }
     return fields;
   }

@@ -1,5 +1,6 @@
 package io.emberline.agent.internal.lineage.plans;
 
+import io.emberline.facets.Problem;
 import java.util.concurrent.CompletableFuture;
 import io.emberline.agent.internal.input.capture.ExecutionEnded;
 import io.emberline.agent.internal.input.capture.ExecutionStarted;
@@ -118,7 +119,7 @@ final class ActionLineage implements RunLineage {
     }
     return timing() == WriteTarget.Timing.NAMED_LATER
         && !tree.hasUnnamed()
-        && scope.problems().messages().isEmpty()
+        && scope.problems().all().isEmpty()
         && inputs.stream().allMatch(input -> input.volume() == null);
   }
 
@@ -206,7 +207,7 @@ final class ActionLineage implements RunLineage {
     }
     boolean isUnnamed = tree.hasUnnamed();
     boolean lostName =
-        timing() == WriteTarget.Timing.NAMED_LATER && !scope.problems().messages().isEmpty();
+        timing() == WriteTarget.Timing.NAMED_LATER && !scope.problems().all().isEmpty();
     if (writer != null && (isUnnamed || lostName)) {
       return Footprint.Effect.WRITES;
     }

@@ -1,5 +1,6 @@
 package io.emberline.agent.internal.lineage.plans;
 
+import io.emberline.facets.internal.Loss;
 import io.emberline.agent.internal.stores.files.WrittenFiles;
 import io.emberline.agent.internal.runs.RunScope;
 import io.emberline.agent.spi.Lookup;
@@ -158,7 +159,7 @@ final class CommandResult implements WriteResult {
     if (rows.orElse(0) > 0 && files.orElse(0) == 0) {
       scope
           .problems()
-          .add("Spark could not see the files that it wrote, so their size and count are left out");
+          .add(Loss.FILES_NOT_SEEN.of());
       volume = Volume.ofRows(rows);
     }
     Dataset written = dataset.withVolume(volume);
@@ -171,7 +172,7 @@ final class CommandResult implements WriteResult {
     if (!replaced.isEmpty() && partitions > Dataset.MAX_LOCATIONS) {
       scope
           .problems()
-          .add("The overwrite replaced " + partitions + " partitions, too many to name");
+          .add(Loss.TOO_MANY_PARTITIONS.of(partitions));
     } else if (!replaced.isEmpty() && partitions > 0) {
       SparkSession session = plans.context.session();
       refineLater(

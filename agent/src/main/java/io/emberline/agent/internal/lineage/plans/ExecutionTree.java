@@ -1,5 +1,6 @@
 package io.emberline.agent.internal.lineage.plans;
 
+import io.emberline.facets.internal.Loss;
 import io.emberline.agent.internal.input.capture.ExecutionEnded;
 import io.emberline.agent.internal.input.capture.ExecutionPlace;
 import io.emberline.agent.internal.input.capture.ExecutionStarted;
@@ -89,7 +90,7 @@ final class ExecutionTree {
     }
     end.sightings()
         .failures()
-        .forEach(failure -> plans.context.unnamed("Cannot look at the statement: " + failure));
+        .forEach(failure -> plans.context.unnamed(Loss.CANNOT.of("look at the statement", failure)));
     execution.isRerun = !(plans.root instanceof Command) && !application.ranBefore.add(plans.query);
     if (execution.hasSucceeded() && execution.isCheckpoint()) {
       application.origins.frameCheckpointed(

@@ -1,5 +1,6 @@
 package io.emberline.agent.internal.lineage.plans;
 
+import io.emberline.facets.internal.Loss;
 import io.emberline.agent.internal.guard.privacy.CipherKeys;
 import io.emberline.agent.internal.lineage.scans.ScanMeasurer;
 import io.emberline.agent.spi.ReadSource;
@@ -57,7 +58,7 @@ final class LogicalPlanScan {
       scan.walk(false);
     }
     if (scan.foreignCommand != null && !scan.inputs().isEmpty()) {
-      context.unnamed("Unknown command " + scan.foreignCommand.getClass().getName());
+      context.unnamed(Loss.UNKNOWN_COMMAND.of(scan.foreignCommand.getClass().getName()));
     }
     context.scope.problems().run("find the keys of ciphers", scan::learnKeys);
     scan.seen.clear();

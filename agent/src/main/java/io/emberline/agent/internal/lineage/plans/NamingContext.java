@@ -1,5 +1,7 @@
 package io.emberline.agent.internal.lineage.plans;
 
+import io.emberline.facets.Problem;
+import io.emberline.facets.internal.Loss;
 import io.emberline.agent.internal.lineage.catalog.SessionCatalogView;
 import io.emberline.agent.internal.lineage.naming.DatasetNames;
 import io.emberline.agent.internal.runs.RunScope;
@@ -118,13 +120,23 @@ abstract class NamingContext implements ConnectorContext {
 
   @Override
   public final void problem(String message) {
-    scope.problems().add(message);
+    problem(Loss.OF_USERS_CONNECTOR.of(message));
+  }
+
+  @Override
+  public final void problem(Problem problem) {
+    scope.problems().add(problem);
   }
 
   @Override
   public final void unnamed(String message) {
+    unnamed(Loss.OF_USERS_CONNECTOR.of(message));
+  }
+
+  @Override
+  public final void unnamed(Problem problem) {
     metUnnamed = true;
-    problem(message);
+    problem(problem);
   }
 
   final boolean metUnnamed() {

@@ -1,5 +1,6 @@
 package io.emberline.agent.internal.lineage.plans;
 
+import io.emberline.facets.internal.Loss;
 import io.emberline.agent.internal.lineage.catalog.TableMemory;
 import io.emberline.agent.internal.stores.rdds.RddContext;
 import io.emberline.agent.internal.stores.rdds.RddInputs;
@@ -99,7 +100,7 @@ final class PlanContext extends NamingContext implements RddContext, ScanMeasure
     registerSecrets(endpoint.options());
     ReadSource source = ask("source", endpoint.connector(), one -> one.read(endpoint, this));
     if (source == null) {
-      unnamed("Unknown source " + endpoint.className());
+      unnamed(Loss.UNKNOWN_SOURCE.of(endpoint.className()));
       return ReadSource.NONE;
     }
     if (source.lineage() == null && endpoint.kind() != PlanEndpoint.Kind.RDD) {
@@ -118,7 +119,7 @@ final class PlanContext extends NamingContext implements RddContext, ScanMeasure
     registerSecrets(endpoint.options());
     WriteTarget target = ask("sink", endpoint.connector(), one -> one.write(endpoint, this));
     if (target == null) {
-      unnamed("Unknown sink " + endpoint.className());
+      unnamed(Loss.UNKNOWN_SINK.of(endpoint.className()));
       return WriteTarget.NONE;
     }
     if (endpoint.kind() == PlanEndpoint.Kind.TABLE) {
@@ -235,7 +236,7 @@ final class PlanContext extends NamingContext implements RddContext, ScanMeasure
           return answer;
         }
       } catch (Throwable e) {
-        unnamed("Cannot describe the " + what + " " + subject.getClass().getName() + ": " + e);
+        unnamed(Loss.CANNOT.of("describe the " + what + " " + subject.getClass().getName(), e));
       }
     }
     return null;

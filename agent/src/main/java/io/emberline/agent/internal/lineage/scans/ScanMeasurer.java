@@ -1,5 +1,6 @@
 package io.emberline.agent.internal.lineage.scans;
 
+import io.emberline.facets.internal.Loss;
 import io.emberline.agent.internal.guard.Problems;
 import io.emberline.agent.internal.stages.tasks.TaskTotals;
 import io.emberline.agent.spi.ReadSource;
@@ -103,9 +104,7 @@ public final class ScanMeasurer {
           ? isForeign && leaf.node.nodeName().contains("Scan")
           : isForeign || metricIsRenamed(leaf.node)) {
         problems.add(
-            "Cannot measure a "
-                + Scala.className(leaf.node)
-                + ": its rows or its source are not where Spark keeps them");
+            Loss.UNKNOWN_SCAN.of(Scala.className(leaf.node)));
       }
       return List.of();
     }

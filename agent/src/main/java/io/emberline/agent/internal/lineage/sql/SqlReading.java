@@ -1,5 +1,7 @@
 package io.emberline.agent.internal.lineage.sql;
 
+import io.emberline.facets.Problem;
+import io.emberline.facets.internal.Loss;
 import io.emberline.agent.internal.lineage.columns.ColumnOptions;
 import io.emberline.agent.internal.lineage.columns.Flow;
 import io.emberline.agent.internal.lineage.columns.Untraceable;
@@ -23,10 +25,10 @@ public final class SqlReading {
   public final @Nullable ColumnLineage lineage;
 
   /** What is missing from the tables or the lineage, and why. */
-  public final @Nullable String problem;
+  public final @Nullable Problem problem;
 
   private SqlReading(
-      List<DatasetName> tables, @Nullable ColumnLineage lineage, @Nullable String problem) {
+      List<DatasetName> tables, @Nullable ColumnLineage lineage, @Nullable Problem problem) {
     this.tables = tables;
     this.lineage = lineage;
     this.problem = problem;
@@ -59,7 +61,7 @@ public final class SqlReading {
 
   private static SqlReading failed(@Nullable String reason) {
     return new SqlReading(
-        List.of(), null, "Cannot name the tables of a database's query: " + reason);
+        List.of(), null, Loss.UNREADABLE_QUERY.of(reason));
   }
 
   private static SqlReading read(
@@ -86,11 +88,9 @@ public final class SqlReading {
         doubts(columns.doubtful()));
   }
 
-  private static @Nullable String doubts(Set<String> names) {
+  private static @Nullable Problem doubts(Set<String> names) {
     return names.isEmpty()
         ? null
-        : "Column lineage is incomplete: the text of a database's query does not tell the source of "
-            + names.stream().limit(MAX_NAMES_SHOWN).collect(Collectors.joining(", "))
-            + ". Name its columns and qualify them with their tables";
+        : Loss.AMBIGUOUS_COLUMNS.of(names.stream().limit(MAX_NAMES_SHOWN).collect(Collectors.joining(", ")));
   }
 }

@@ -1,5 +1,6 @@
 package io.emberline.agent.internal.runs.lookups;
 
+import io.emberline.facets.internal.Loss;
 import java.util.concurrent.CompletableFuture;
 import io.emberline.agent.internal.guard.Problems;
 import io.emberline.agent.spi.Lookup;
@@ -62,7 +63,7 @@ public final class RunLookups {
   }
 
   void failed(String purpose, String reason) {
-    problems.add("Cannot " + purpose + ": " + reason);
+    problems.add(Loss.CANNOT.of(purpose, reason));
     open--;
     goOn();
   }

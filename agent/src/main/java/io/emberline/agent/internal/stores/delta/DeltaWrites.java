@@ -1,5 +1,6 @@
 package io.emberline.agent.internal.stores.delta;
 
+import io.emberline.facets.internal.Loss;
 import io.emberline.agent.spi.ConnectorContext;
 import io.emberline.agent.spi.Lookup;
 import io.emberline.agent.spi.WriteResult;
@@ -110,9 +111,7 @@ final class DeltaWrites {
               }
               if (wroteRows || window.wasAlone()) {
                 context.problem(
-                    "Cannot tell which commit in the Delta log of "
-                        + table.location
-                        + " is this statement's");
+                    Loss.UNKNOWN_DELTA_COMMIT.of(table.location));
               }
               return withoutLog;
             }));

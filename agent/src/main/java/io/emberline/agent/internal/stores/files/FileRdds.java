@@ -1,5 +1,6 @@
 package io.emberline.agent.internal.stores.files;
 
+import io.emberline.facets.internal.Loss;
 import io.emberline.agent.internal.lineage.catalog.RelationCache;
 import io.emberline.agent.internal.lineage.catalog.TableMemory;
 import io.emberline.agent.internal.spark.CapturedValues;
@@ -90,7 +91,7 @@ public final class FileRdds implements Connector {
       return roots.source(List.of());
     }
     context.problem(
-        "A frame became an RDD, so the schemas of its files list only the columns read");
+        Loss.PARTIAL_SCHEMA.of());
     return roots.source(context.schema(scan.readSchema()));
   }
 

@@ -1,5 +1,6 @@
 package io.emberline.agent.internal.stores.files;
 
+import io.emberline.facets.internal.Loss;
 import io.emberline.agent.internal.spark.CapturedValues;
 import io.emberline.agent.spi.Connector;
 import io.emberline.agent.spi.ConnectorContext;
@@ -40,7 +41,7 @@ public final class PathSources implements Connector {
     return ReadSource.namedLater(
         scan -> {
           List<Dataset> read = scan.withFiles(dataset);
-          return proven(read.get(0), "source", endpoint, context);
+          return proven(read.get(0), Loss.UNKNOWN_SOURCE, endpoint, context);
         });
   }
 
@@ -68,7 +69,7 @@ public final class PathSources implements Connector {
                     files ->
                         isPlain
                             ? List.of(dataset.withVolume(files))
-                            : proven(dataset.withVolume(files), "sink", endpoint, context)));
+                            : proven(dataset.withVolume(files), Loss.UNKNOWN_SINK, endpoint, context)));
           }
           return certain;
         };
@@ -79,12 +80,12 @@ public final class PathSources implements Connector {
   }
 
   private static List<Dataset> proven(
-      Dataset measured, String side, PlanEndpoint endpoint, ConnectorContext context) {
+      Dataset measured, Loss unknown, PlanEndpoint endpoint, ConnectorContext context) {
     Volume volume = measured.volume();
     if (volume != null && volume.files().orElse(0) > 0) {
       return List.of(measured);
     }
-    context.unnamed("Unknown " + side + " " + endpoint.className());
+    context.unnamed(unknown.of(endpoint.className()));
     return List.of();
   }
 

@@ -1,5 +1,6 @@
 package io.emberline.agent.internal.stores.hudi;
 
+import io.emberline.facets.internal.Loss;
 import io.emberline.agent.spi.ConnectorContext;
 import io.emberline.agent.spi.Endpoints;
 import io.emberline.agent.spi.PlanEndpoint;
@@ -141,7 +142,7 @@ final class HudiCommands {
         .get("spark.sql.catalogImplementation", "")
         .equals("hive")) {
       context.unnamed(
-          "Cannot tell whether CREATE TABLE IF NOT EXISTS made the table " + name.unquotedString());
+          Loss.MAY_HAVE_CREATED.of(name.unquotedString()));
     }
     return true;
   }

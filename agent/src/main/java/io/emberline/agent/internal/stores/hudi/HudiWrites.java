@@ -1,5 +1,6 @@
 package io.emberline.agent.internal.stores.hudi;
 
+import io.emberline.facets.internal.Loss;
 import io.emberline.agent.spi.ConnectorContext;
 import io.emberline.agent.spi.Lookup;
 import io.emberline.agent.spi.WriteResult;
@@ -65,11 +66,7 @@ final class HudiWrites {
   private Dataset describe(List<HudiCommit> commits, boolean isRowLevel) {
     if (commits.size() > 1) {
       context.problem(
-          "Cannot tell which of "
-              + commits.size()
-              + " concurrent commits to "
-              + dataset.name().name()
-              + " is this run's");
+          Loss.CONCURRENT_COMMITS.of(commits.size(), dataset.name().name()));
       return dataset.withVolume(Volume.UNMEASURED);
     }
     return commits.isEmpty() ? dataset : commits.get(0).describe(dataset, isRowLevel);

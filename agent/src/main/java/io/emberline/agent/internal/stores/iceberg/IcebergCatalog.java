@@ -1,5 +1,6 @@
 package io.emberline.agent.internal.stores.iceberg;
 
+import io.emberline.facets.internal.Loss;
 import io.emberline.agent.spi.ConnectorContext;
 import io.emberline.agent.spi.SessionTables;
 import io.emberline.facets.Dataset;
@@ -36,9 +37,7 @@ final class IcebergCatalog {
     DatasetName link = symlink(table);
     if (link == null) {
       context.problem(
-          "The tables of the Iceberg catalog "
-              + name
-              + " have no symlink: its settings give it no address");
+          Loss.NO_CATALOG_ADDRESS.of(name));
     }
     return dataset.facets(facets).symlinks(link == null ? List.of() : List.of(link));
   }

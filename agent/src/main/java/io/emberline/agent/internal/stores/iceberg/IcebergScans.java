@@ -1,5 +1,6 @@
 package io.emberline.agent.internal.stores.iceberg;
 
+import io.emberline.facets.internal.Loss;
 import io.emberline.agent.spi.ConnectorContext;
 import io.emberline.agent.spi.ReadSource;
 import io.emberline.agent.spi.ScanResult;
@@ -87,7 +88,7 @@ final class IcebergScans {
       read = dataset.withVolume(filesOf(Rdds.inputPartitions(scan.rdd())).withRows(scan.rows()));
       return withReport(table, read, node, reports, context);
     } catch (RuntimeException | LinkageError e) {
-      context.problem("Cannot read the files or the report of an Iceberg scan: " + e);
+      context.problem(Loss.CANNOT.of("read the files or the report of an Iceberg scan", e));
       return read;
     }
   }

@@ -1,5 +1,6 @@
 package io.emberline.agent.internal.stores.iceberg;
 
+import io.emberline.facets.internal.Loss;
 import io.emberline.agent.spi.ConnectorContext;
 import io.emberline.agent.spi.Lookup;
 import io.emberline.agent.spi.WriteResult;
@@ -52,9 +53,7 @@ final class SeenTables {
               }));
     } else if (known == null) {
       context.problem(
-          "The location of the table "
-              + name.inCatalog()
-              + " is not known, so it is named by its catalog");
+          Loss.NO_LOCATION.of(name.inCatalog()));
     }
     return measure.apply(
         null,

@@ -1,5 +1,6 @@
 package io.emberline.agent.internal.stores.kafka;
 
+import io.emberline.facets.internal.Loss;
 import io.emberline.agent.spi.Connector;
 import io.emberline.agent.spi.ConnectorContext;
 import io.emberline.agent.spi.PlanEndpoint;
@@ -64,7 +65,7 @@ public final class KafkaConnector implements Connector {
     String given = endpoint.options().get("topic");
     Set<String> names = given != null ? Set.of(given) : TopicColumn.valuesIn(query);
     if (names.isEmpty()) {
-      context.unnamed("Unknown topics: each row names its own");
+      context.unnamed(Loss.TOPIC_IN_EACH_ROW.of());
     }
     Topics topics = new Topics(endpoint.options(), query.schema(), context);
     return WriteTarget.counted(

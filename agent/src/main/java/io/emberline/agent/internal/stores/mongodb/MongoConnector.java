@@ -1,5 +1,6 @@
 package io.emberline.agent.internal.stores.mongodb;
 
+import io.emberline.facets.internal.Loss;
 import io.emberline.agent.spi.Connector;
 import io.emberline.agent.spi.ConnectorContext;
 import io.emberline.agent.spi.PlanEndpoint;
@@ -43,7 +44,7 @@ public final class MongoConnector implements Connector {
     List<String> names = address.collections();
     if (namespace == null || names.isEmpty()) {
       context.unnamed(
-          "Cannot name a MongoDB collection: the options name no database or list none");
+          Loss.NO_COLLECTION.of());
       return List.of();
     }
     List<Dataset> datasets = new ArrayList<>();

@@ -1,5 +1,6 @@
 package io.emberline.agent.internal.stores.rdds;
 
+import io.emberline.facets.internal.Loss;
 import io.emberline.agent.spi.ConnectorContext;
 import io.emberline.agent.spi.spark.Rdds;
 import io.emberline.facets.Dataset;
@@ -88,7 +89,7 @@ final class FrameFeeds {
           && isSplit
           && last > Collections.min(own) - DOUBTFUL_IDS) {
         context.problem(
-            "Other work ran while a frame became an RDD, so inputs of its broadcasts may be missing");
+            Loss.MIXED_BROADCASTS.of());
       }
     }
     byFrame.put(frame, claimed);

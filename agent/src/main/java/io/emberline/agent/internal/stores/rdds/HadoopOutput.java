@@ -1,5 +1,6 @@
 package io.emberline.agent.internal.stores.rdds;
 
+import io.emberline.facets.internal.Loss;
 import io.emberline.agent.internal.spark.CapturedValues;
 import io.emberline.agent.spi.ConnectorContext;
 import io.emberline.agent.spi.spark.Scala;
@@ -39,7 +40,7 @@ final class HadoopOutput {
               ? null
               : conf.get(
                   "mapreduce.job.outputformat.class", conf.get("mapred.output.format.class"));
-      context.unnamed("Unknown Hadoop output format " + format);
+      context.unnamed(Loss.UNKNOWN_OUTPUT_FORMAT.of(format));
       return null;
     }
     return new HadoopOutput(context.qualify(path), conf);

@@ -1,5 +1,6 @@
 package io.emberline.agent.internal.stores.selfnamed;
 
+import io.emberline.facets.internal.Loss;
 import io.emberline.agent.spi.Connector;
 import io.emberline.agent.spi.ConnectorContext;
 import io.emberline.agent.spi.Endpoints;
@@ -70,7 +71,7 @@ public final class LineageNodes implements Connector {
       if (table != null) {
         datasets.addAll(context.read(table).datasets());
       } else if (isDelegate(one)) {
-        context.unnamed("Unknown source or sink " + delegate(one).getClass().getName());
+        context.unnamed(Loss.UNKNOWN_SOURCE_OR_SINK.of(delegate(one).getClass().getName()));
       } else {
         datasets.add(named(one, context));
       }

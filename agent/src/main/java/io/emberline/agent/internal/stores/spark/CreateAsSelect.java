@@ -1,5 +1,6 @@
 package io.emberline.agent.internal.stores.spark;
 
+import io.emberline.facets.internal.Loss;
 import io.emberline.agent.spi.Connector;
 import io.emberline.agent.spi.ConnectorContext;
 import io.emberline.agent.spi.WriteResult;
@@ -93,7 +94,7 @@ public final class CreateAsSelect implements Connector {
       return List.of(dataset.schema(context.schema(query.schema())).build());
     }
     if (result.hasWritten()) {
-      context.unnamed("Unknown sink of format " + Scala.orNull(table.provider()));
+      context.unnamed(Loss.UNKNOWN_SINK.of("of format " + Scala.orNull(table.provider())));
     }
     return List.of();
   }

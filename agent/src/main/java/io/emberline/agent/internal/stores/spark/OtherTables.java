@@ -1,5 +1,6 @@
 package io.emberline.agent.internal.stores.spark;
 
+import io.emberline.facets.internal.Loss;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.emberline.agent.spi.Connector;
 import io.emberline.agent.spi.ConnectorContext;
@@ -103,7 +104,7 @@ public final class OtherTables implements Connector {
             facets.add(parse(key, property.getValue()));
           }
         } catch (IOException e) {
-          context.problem("Cannot read the table's facet " + key + ": " + e);
+          context.problem(Loss.CANNOT.of("read the table's facet " + key, e));
         }
       }
     }

@@ -1,5 +1,6 @@
 package io.emberline.agent.internal.stores.spark;
 
+import io.emberline.facets.internal.Loss;
 import io.emberline.agent.internal.lineage.catalog.KnownTable;
 import io.emberline.agent.internal.lineage.catalog.SessionCatalogView;
 import io.emberline.agent.internal.lineage.catalog.TableMemory;
@@ -171,7 +172,7 @@ final class SessionTableChanges {
   }
 
   private Dataset.Builder unlocated(TableIdentifier name) {
-    context.problem(V2Statements.locationUnknown(name.unquotedString()));
+    context.problem(Loss.NO_LOCATION.of(name.unquotedString()));
     return tables.byName(name);
   }
 }

@@ -1,5 +1,6 @@
 package io.emberline.agent.internal.stores.spark;
 
+import io.emberline.facets.internal.Loss;
 import io.emberline.agent.internal.lineage.catalog.KnownTable;
 import io.emberline.agent.internal.lineage.catalog.SessionCatalogView;
 import io.emberline.agent.internal.lineage.catalog.TableMemory;
@@ -144,7 +145,7 @@ public final class V2Creations implements Connector {
   }
 
   private static List<Dataset> cannotTell(CatalogName name, ConnectorContext context) {
-    context.unnamed("Cannot tell whether CREATE TABLE IF NOT EXISTS made the table " + name);
+    context.unnamed(Loss.MAY_HAVE_CREATED.of(name));
     return List.of();
   }
 }

@@ -1,5 +1,6 @@
 package io.emberline.agent.internal.stores.spark;
 
+import io.emberline.facets.internal.Loss;
 import io.emberline.agent.internal.lineage.catalog.KnownTable;
 import io.emberline.agent.internal.lineage.catalog.TableMemory;
 import io.emberline.agent.spi.Connector;
@@ -55,10 +56,6 @@ public final class V2Statements implements Connector {
   public V2Statements(TableMemory memory, SessionStatements session) {
     this.memory = memory;
     this.session = session;
-  }
-
-  static String locationUnknown(String table) {
-    return "The location of the table " + table + " is not known, so it is named by its catalog";
   }
 
   @Override
@@ -127,7 +124,7 @@ public final class V2Statements implements Connector {
               "ALTER TABLE");
       return table.toBuilder().schema((StructType) Objects.requireNonNull(schema)).build();
     } catch (RuntimeException e) {
-      context.problem("Cannot work out the table's new columns: " + e);
+      context.problem(Loss.CANNOT.of("work out the table's new columns", e));
       return table.toBuilder().schema(new StructType()).build();
     }
   }
@@ -167,7 +164,7 @@ public final class V2Statements implements Connector {
             return List.of();
           }
           if (!isAnnounced && drop.ifExists() && known == null) {
-            context.unnamed("Cannot tell whether DROP TABLE IF EXISTS found the table " + name);
+            context.unnamed(Loss.MAY_HAVE_DROPPED.of(name));
             return List.of();
           }
           if (name.isInSession()) {
@@ -184,7 +181,7 @@ public final class V2Statements implements Connector {
   private static List<Dataset> unlocated(CatalogName name, ConnectorContext context) {
     List<Dataset> datasets = name.datasets(context);
     if (datasets.stream().anyMatch(dataset -> dataset.symlinks().contains(dataset.name()))) {
-      context.problem(locationUnknown(name.toString()));
+      context.problem(Loss.NO_LOCATION.of(name));
     }
     return datasets;
   }

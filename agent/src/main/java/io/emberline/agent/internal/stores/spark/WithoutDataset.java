@@ -1,5 +1,6 @@
 package io.emberline.agent.internal.stores.spark;
 
+import io.emberline.facets.internal.Loss;
 import io.emberline.agent.spi.Connector;
 import io.emberline.agent.spi.ConnectorContext;
 import io.emberline.agent.spi.PlanEndpoint;
@@ -51,7 +52,7 @@ public final class WithoutDataset implements Connector {
     if (!(command instanceof DataWritingCommand)) {
       return null;
     }
-    context.unnamed("Unknown sink " + command.getClass().getName());
+    context.unnamed(Loss.UNKNOWN_SINK.of(command.getClass().getName()));
     return WriteTarget.to(List.of()).storing(((DataWritingCommand) command).query()).build();
   }
 }

@@ -1,5 +1,6 @@
 package io.emberline.agent.internal.lineage.columns;
 
+import io.emberline.facets.Problem;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.emberline.agent.internal.guard.Problems;
@@ -70,7 +71,7 @@ class ColumnTracerTest {
   @Test
   void shedsAPlanPastTheLimitOfNodes() {
     assertThat(trace(filters(100_000))).isNull();
-    assertThat(problems.messages())
+    assertThat(problems.all()).extracting(Problem::message)
         .containsExactly("Column lineage is left out: the plan has more than 100000 nodes");
   }
 
@@ -92,13 +93,13 @@ class ColumnTracerTest {
             .collect(Collectors.toList());
 
     assertThat(trace(table(columns(500)))).isNull();
-    assertThat(problems.messages()).singleElement().asString().contains("200000 sources");
+    assertThat(problems.all()).extracting(Problem::message).singleElement().asString().contains("200000 sources");
   }
 
   @Test
   void honoursTheUsersLimitOfColumns() {
     assertThat(trace(table(List.of(a, b)), "schemaSizeLimit", "1")).isNull();
-    assertThat(problems.messages()).singleElement().asString().contains("schemaSizeLimit");
+    assertThat(problems.all()).extracting(Problem::message).singleElement().asString().contains("schemaSizeLimit");
   }
 
   @Test

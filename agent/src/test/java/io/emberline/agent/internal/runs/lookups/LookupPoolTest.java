@@ -1,5 +1,6 @@
 package io.emberline.agent.internal.runs.lookups;
 
+import io.emberline.facets.Problem;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.emberline.agent.internal.guard.Guard;
@@ -59,7 +60,7 @@ class LookupPoolTest {
     assertThat(wasInterrupted.get()).isFalse();
     pool.deliver();
     assertThat(answers).isEmpty();
-    assertThat(problems.messages()).containsExactly("Cannot read the log: no answer within 20 ms");
+    assertThat(problems.all()).extracting(Problem::message).containsExactly("Cannot read the log: no answer within 20 ms");
   }
 
   @Test
@@ -72,7 +73,7 @@ class LookupPoolTest {
     pool.close(Duration.ZERO);
 
     assertThat(answers).containsExactly("ended");
-    assertThat(problems.messages()).singleElement().asString().contains("application ended first");
+    assertThat(problems.all()).extracting(Problem::message).singleElement().asString().contains("application ended first");
   }
 
   private LookupPool pool(Duration limit) {

@@ -1,7 +1,7 @@
 package io.emberline.agent.internal.runs;
 
+import io.emberline.facets.internal.BoundedMap;
 import io.emberline.agent.internal.input.capture.RunKey;
-import io.emberline.agent.internal.guard.LruMap;
 import io.emberline.agent.internal.lineage.naming.Namespaces;
 import io.emberline.facets.internal.RunRef;
 import io.emberline.settings.internal.Keys;
@@ -38,7 +38,7 @@ final class JobScopes {
   private final RunOptions options;
   private final SparkConf conf;
   private final JobScope ofActions;
-  private final Map<Map<String, String>, JobScope> bySession = new LruMap<>(REMEMBERED_SESSIONS);
+  private final Map<Map<String, String>, JobScope> bySession = new BoundedMap<>(REMEMBERED_SESSIONS);
 
   JobScopes(DriverInfo info, Settings settings, RunOptions options) {
     this.settings = settings;

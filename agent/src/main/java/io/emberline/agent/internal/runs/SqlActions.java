@@ -1,5 +1,6 @@
 package io.emberline.agent.internal.runs;
 
+import io.emberline.facets.internal.BoundedMap;
 import io.emberline.agent.internal.input.capture.ExecutionEnded;
 import io.emberline.agent.internal.input.capture.ExecutionPlace;
 import io.emberline.agent.internal.input.capture.ExecutionStarted;
@@ -7,7 +8,6 @@ import io.emberline.agent.internal.input.capture.ExecutionUpdate;
 import io.emberline.agent.internal.input.capture.JobStarted;
 import io.emberline.agent.internal.input.capture.RunKey;
 import io.emberline.agent.internal.input.capture.Snapshot;
-import io.emberline.agent.internal.guard.LruMap;
 import io.emberline.agent.internal.spark.Executions;
 import io.emberline.agent.spi.spark.Scala;
 import java.util.HashMap;
@@ -26,7 +26,7 @@ final class SqlActions {
   private final Map<Long, Run> byExecution = new HashMap<>();
 
   /** For each root that has ended, whether jobs may still come that are its work. */
-  private final Map<Long, Boolean> endedRoots = new LruMap<>(REMEMBERED_ROOTS);
+  private final Map<Long, Boolean> endedRoots = new BoundedMap<>(REMEMBERED_ROOTS);
 
   private final Set<Long> iterators = new HashSet<>(0);
   private long newestForgottenRoot = Snapshot.NO_EXECUTION;

@@ -1,7 +1,7 @@
 package io.emberline.agent.internal.runs;
 
+import io.emberline.facets.internal.BoundedMap;
 import io.emberline.agent.internal.input.capture.RunKey;
-import io.emberline.agent.internal.guard.LruMap;
 import io.emberline.agent.internal.guard.Problems;
 import io.emberline.facets.Dataset;
 import io.emberline.facets.DatasetName;
@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 final class StagedWrites {
   private static final int MAX_TABLES = 100;
 
-  private final Map<DatasetName, Uncommitted> byTable = new LruMap<>(MAX_TABLES);
+  private final Map<DatasetName, Uncommitted> byTable = new BoundedMap<>(MAX_TABLES);
 
   private static final class Uncommitted {
     final Problems problems = new Problems();

@@ -1,14 +1,14 @@
 package io.emberline.cli.internal.input;
 
+import io.emberline.facets.internal.BoundedMap;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.hash.Hashing;
-import io.emberline.facets.internal.read.RecentMap;
 import java.util.Map;
 
 /** Remembers the latest 50,000 texts by a 64-bit hash, in a few megabytes. */
 final class Fingerprints {
-  private final Map<Long, Boolean> seen = new RecentMap<>(50_000);
+  private final Map<Long, Boolean> seen = new BoundedMap<>(50_000);
 
   /** Returns whether the text is new. */
   boolean add(String text) {

@@ -1,6 +1,6 @@
 package io.emberline.cli.internal.input;
 
-import io.emberline.facets.internal.read.RecentMap;
+import io.emberline.facets.internal.BoundedMap;
 import java.time.Instant;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -9,7 +9,7 @@ import java.util.function.Consumer;
 final class SinceFilter implements Consumer<Event> {
   private static final int OPEN_RUNS = 1_000;
 
-  private final Map<String, Event> starts = new RecentMap<>(OPEN_RUNS);
+  private final Map<String, Event> starts = new BoundedMap<>(OPEN_RUNS);
   private final Instant since;
   private final Consumer<Event> next;
 

@@ -1,6 +1,6 @@
 package io.emberline.facets.internal.narration;
 
-import io.emberline.facets.internal.read.RecentMap;
+import io.emberline.facets.internal.BoundedMap;
 import io.emberline.facets.internal.read.RunRecord;
 import io.emberline.facets.internal.read.Status;
 import io.emberline.facets.internal.read.Total;
@@ -60,7 +60,7 @@ final class ApplicationSummary {
 
   private final String name;
   private final Map<String, RunRecord> revisable =
-      new RecentMap<>(Narrator.CORRECTABLE_RUNS, this::count);
+      new BoundedMap<>(Narrator.CORRECTABLE_RUNS, this::count);
   private final Map<String, Row> byJob = new LinkedHashMap<>();
   private final Row all = new Row();
 

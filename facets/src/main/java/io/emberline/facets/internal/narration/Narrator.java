@@ -1,9 +1,9 @@
 package io.emberline.facets.internal.narration;
 
+import io.emberline.facets.internal.BoundedMap;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.emberline.facets.Volume;
 import io.emberline.facets.internal.read.DatasetUse;
-import io.emberline.facets.internal.read.RecentMap;
 import io.emberline.facets.internal.read.Retention;
 import io.emberline.facets.internal.read.RunAssembler;
 import io.emberline.facets.internal.read.RunParser;
@@ -32,7 +32,7 @@ public final class Narrator {
   private final RunParser parser = new RunParser(Retention.FIGURES);
   private final RunAssembler assembler = new RunAssembler(CORRECTABLE_RUNS, new Story());
   private final Map<String, ApplicationSummary> summaries =
-      new RecentMap<>(OPEN_APPLICATIONS, summary -> print(summary.lines()));
+      new BoundedMap<>(OPEN_APPLICATIONS, summary -> print(summary.lines()));
   private final Prices prices;
   private final Consumer<List<Line>> printer;
   private String currentApplication = NO_PARENT;

@@ -1,5 +1,6 @@
 package io.emberline.facets.internal.read;
 
+import io.emberline.facets.internal.BoundedMap;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -29,7 +30,7 @@ public final class RunAssembler {
   private static final int SETTLED_PER_HELD = 20;
 
   private final Listener listener;
-  private final Map<String, RunRecord> open = new RecentMap<>(OPEN_RUNS, this::close);
+  private final Map<String, RunRecord> open = new BoundedMap<>(OPEN_RUNS, this::close);
   private final Map<String, RunRecord> closed;
   private final Map<String, Boolean> settled;
 
@@ -37,8 +38,8 @@ public final class RunAssembler {
   public RunAssembler(int held, Listener listener) {
     this.listener = listener;
     this.settled =
-        new RecentMap<>((int) Math.min(Integer.MAX_VALUE, (long) held * SETTLED_PER_HELD));
-    this.closed = new RecentMap<>(held, this::settle);
+        new BoundedMap<>((int) Math.min(Integer.MAX_VALUE, (long) held * SETTLED_PER_HELD));
+    this.closed = new BoundedMap<>(held, this::settle);
   }
 
   /** Takes what one event says. */

@@ -1,5 +1,6 @@
 package io.emberline.facets.internal.read;
 
+import io.emberline.facets.internal.BoundedMap;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -33,12 +34,12 @@ public final class RunParser {
   private final Retention retention;
 
   /** Thousands of runs name the same few datasets and schemas, so they share one copy. */
-  private final Map<Name, Name> names = new RecentMap<>(SHARED_VALUES);
+  private final Map<Name, Name> names = new BoundedMap<>(SHARED_VALUES);
 
-  private final Map<Name, Name> stableNames = new RecentMap<>(SHARED_VALUES);
-  private final Map<List<Column>, List<Column>> schemas = new RecentMap<>(SHARED_VALUES);
-  private final Map<List<ColumnInput>, List<ColumnInput>> lineages = new RecentMap<>(SHARED_VALUES);
-  private final Map<String, String> texts = new RecentMap<>(SHARED_VALUES);
+  private final Map<Name, Name> stableNames = new BoundedMap<>(SHARED_VALUES);
+  private final Map<List<Column>, List<Column>> schemas = new BoundedMap<>(SHARED_VALUES);
+  private final Map<List<ColumnInput>, List<ColumnInput>> lineages = new BoundedMap<>(SHARED_VALUES);
+  private final Map<String, String> texts = new BoundedMap<>(SHARED_VALUES);
 
   public RunParser(Retention retention) {
     this.retention = retention;

@@ -1,6 +1,6 @@
 package io.emberline.agent.internal.guard.privacy;
 
-import io.emberline.agent.internal.guard.LruMap;
+import io.emberline.facets.internal.BoundedMap;
 import io.emberline.facets.internal.Masking;
 import io.emberline.settings.internal.Redactor;
 import io.emberline.settings.internal.Settings;
@@ -28,7 +28,7 @@ public final class Secrets implements Masking {
   private static final Set<String> SENTENCES = Set.of("message", "description", "jobDescription");
 
   private final Redactor configured;
-  private final Map<String, Boolean> learnt = new LruMap<>(MAX_LEARNT);
+  private final Map<String, Boolean> learnt = new BoundedMap<>(MAX_LEARNT);
   private final List<Supplier<List<Map<String, String>>>> followed = new ArrayList<>();
   private Map<String, String> lastSettings = Map.of();
   private volatile Redactor redactor;

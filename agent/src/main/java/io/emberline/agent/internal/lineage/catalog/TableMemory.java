@@ -1,6 +1,6 @@
 package io.emberline.agent.internal.lineage.catalog;
 
-import io.emberline.agent.internal.guard.LruMap;
+import io.emberline.facets.internal.BoundedMap;
 import io.emberline.agent.spi.spark.Scala;
 import io.emberline.facets.Dataset;
 import io.emberline.facets.DatasetName;
@@ -22,9 +22,9 @@ public final class TableMemory {
 
   private static final int MAX_TABLES = 500;
 
-  private final Map<String, KnownTable> tables = new LruMap<>(MAX_TABLES);
-  private final Map<String, URI> databases = new LruMap<>(MAX_TABLES);
-  private final Map<DatasetName, Dataset> descriptions = new LruMap<>(MAX_TABLES);
+  private final Map<String, KnownTable> tables = new BoundedMap<>(MAX_TABLES);
+  private final Map<String, URI> databases = new BoundedMap<>(MAX_TABLES);
+  private final Map<DatasetName, Dataset> descriptions = new BoundedMap<>(MAX_TABLES);
   private final Set<String> warnedOf = new HashSet<>();
 
   public static String key(TableIdentifier table) {

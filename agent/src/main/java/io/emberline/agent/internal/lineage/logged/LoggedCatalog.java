@@ -1,9 +1,9 @@
 package io.emberline.agent.internal.lineage.logged;
 
+import io.emberline.facets.internal.BoundedMap;
 import io.emberline.agent.internal.lineage.catalog.Metastore;
 import io.emberline.agent.internal.stores.jdbc.Database;
 import io.emberline.agent.internal.stores.files.FileRoots;
-import io.emberline.agent.internal.guard.LruMap;
 import io.emberline.agent.internal.lineage.naming.DatasetNames;
 import io.emberline.agent.internal.guard.privacy.Secrets;
 import io.emberline.agent.internal.plantext.TableId;
@@ -27,7 +27,7 @@ final class LoggedCatalog {
   final LoggedSettings settings;
   final DatasetNames names;
   final Secrets secrets;
-  private final Map<String, URI> locations = new LruMap<>(REMEMBERED_TABLES);
+  private final Map<String, URI> locations = new BoundedMap<>(REMEMBERED_TABLES);
 
   LoggedCatalog(LoggedSettings settings, DatasetNames names, Secrets secrets) {
     this.settings = settings;

@@ -1,9 +1,9 @@
 package io.emberline.agent.internal.lineage.logged;
 
+import io.emberline.facets.internal.BoundedMap;
 import io.emberline.agent.internal.input.capture.CommitMade;
 import io.emberline.agent.internal.input.capture.JobStarted;
 import io.emberline.agent.internal.input.capture.StreamStarted;
-import io.emberline.agent.internal.guard.LruMap;
 import io.emberline.agent.internal.lineage.naming.DatasetNames;
 import io.emberline.agent.internal.guard.privacy.Secrets;
 import io.emberline.agent.internal.stores.rdds.RddJobLineage;
@@ -33,7 +33,7 @@ public final class LoggedLineage implements LineageSource {
   private final LoggedCatalog catalog;
   private final ProgressReports reports;
   private final Map<UUID, StreamOutline> streams = new HashMap<>();
-  private final Map<Integer, List<Dataset>> checkpoints = new LruMap<>(REMEMBERED_CHECKPOINTS);
+  private final Map<Integer, List<Dataset>> checkpoints = new BoundedMap<>(REMEMBERED_CHECKPOINTS);
 
   /**
    * @param log starts another pass over the given kinds of event

@@ -1,8 +1,8 @@
 package io.emberline.agent.internal.lineage.plans;
 
+import io.emberline.facets.internal.BoundedMap;
 import io.emberline.agent.internal.lineage.catalog.TableMemory;
 import io.emberline.agent.internal.lineage.columns.ColumnOptions;
-import io.emberline.agent.internal.guard.LruMap;
 import io.emberline.agent.internal.lineage.naming.DatasetNames;
 import io.emberline.agent.internal.lineage.naming.Schemas;
 import io.emberline.agent.internal.guard.privacy.Secrets;
@@ -38,7 +38,7 @@ final class SharedLineage {
   final Map<UUID, StreamSources> streams = new HashMap<>();
 
   /** Failures are kept too, so that a frame that is used often waits for the parser once. */
-  final Map<List<Object>, SqlReading> queries = new LruMap<>(QUERIES_KEPT);
+  final Map<List<Object>, SqlReading> queries = new BoundedMap<>(QUERIES_KEPT);
 
   final Set<QueryExecution> ranBefore = Collections.newSetFromMap(new WeakHashMap<>());
 

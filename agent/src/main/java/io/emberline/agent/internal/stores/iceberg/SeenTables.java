@@ -1,5 +1,6 @@
 package io.emberline.agent.internal.stores.iceberg;
 
+import io.emberline.facets.internal.BoundedMap;
 import io.emberline.facets.internal.Loss;
 import io.emberline.agent.spi.ConnectorContext;
 import io.emberline.agent.spi.Lookup;
@@ -20,12 +21,7 @@ final class SeenTables {
   private static final int MAX_TABLES = 200;
 
   private final Map<String, Dataset> byName =
-      new LinkedHashMap<>(16, 0.75f, true) {
-        @Override
-        protected boolean removeEldestEntry(Map.Entry<String, Dataset> eldest) {
-          return size() > MAX_TABLES;
-        }
-      };
+      new BoundedMap<>(MAX_TABLES);
 
   void add(IcebergTable table, Dataset dataset) {
     byName.put(table.fullName().toLowerCase(Locale.ROOT), dataset);

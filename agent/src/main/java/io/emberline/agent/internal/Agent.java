@@ -1,19 +1,19 @@
 package io.emberline.agent.internal;
 
+import io.emberline.agent.internal.guard.Guard;
 import io.emberline.agent.internal.input.capture.EventCapture;
 import io.emberline.agent.internal.input.capture.EventFeed;
 import io.emberline.agent.internal.input.capture.Snapshot;
 import io.emberline.agent.internal.input.exit.ApplicationExit;
 import io.emberline.agent.internal.input.exit.DriverExit;
-import io.emberline.agent.internal.stores.loading.Extensions;
-import io.emberline.agent.internal.guard.Guard;
-import io.emberline.agent.internal.runs.lookups.LookupPool;
 import io.emberline.agent.internal.runs.DriverInfo;
 import io.emberline.agent.internal.runs.Emitter;
 import io.emberline.agent.internal.runs.LineageSource;
 import io.emberline.agent.internal.runs.RunOptions;
 import io.emberline.agent.internal.runs.RunTracker;
+import io.emberline.agent.internal.runs.lookups.LookupPool;
 import io.emberline.agent.internal.spark.Contexts;
+import io.emberline.agent.internal.stores.loading.Extensions;
 import io.emberline.agent.spi.Connector;
 import io.emberline.agent.spi.ConnectorHost;
 import io.emberline.agent.spi.DetachedCommit;
@@ -148,9 +148,8 @@ public final class Agent implements ConnectorHost {
             lineage,
             new LookupPool(LookupPool.LIMIT, () -> feed.post(Snapshot.Signal.LOOKUPS_READY), guard),
             new Emitter(settings, Extensions.facetProviders(guard), delivery::send),
-            driver::isBeingKilled, guard);
-    exit =
-        new ApplicationExit(
-            spark, runs, delivery, driver, settings, guard);
+            driver::isBeingKilled,
+            guard);
+    exit = new ApplicationExit(spark, runs, delivery, driver, settings, guard);
   }
 }

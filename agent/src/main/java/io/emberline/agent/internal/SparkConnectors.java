@@ -1,6 +1,12 @@
 package io.emberline.agent.internal;
 
 import io.emberline.agent.internal.lineage.catalog.TableMemory;
+import io.emberline.agent.internal.lineage.plans.LiveLineage;
+import io.emberline.agent.internal.runs.LineageSource;
+import io.emberline.agent.internal.stores.files.FileConnector;
+import io.emberline.agent.internal.stores.files.FileRdds;
+import io.emberline.agent.internal.stores.files.PathSources;
+import io.emberline.agent.internal.stores.rdds.RddOrigins;
 import io.emberline.agent.internal.stores.spark.CreateAsSelect;
 import io.emberline.agent.internal.stores.spark.OtherTables;
 import io.emberline.agent.internal.stores.spark.SessionStatements;
@@ -11,12 +17,6 @@ import io.emberline.agent.internal.stores.spark.V2Statements;
 import io.emberline.agent.internal.stores.spark.V2Writes;
 import io.emberline.agent.internal.stores.spark.ViewStatements;
 import io.emberline.agent.internal.stores.spark.WithoutDataset;
-import io.emberline.agent.internal.stores.files.FileConnector;
-import io.emberline.agent.internal.stores.files.FileRdds;
-import io.emberline.agent.internal.stores.files.PathSources;
-import io.emberline.agent.internal.lineage.plans.LiveLineage;
-import io.emberline.agent.internal.stores.rdds.RddOrigins;
-import io.emberline.agent.internal.runs.LineageSource;
 import io.emberline.agent.spi.Connector;
 import io.emberline.settings.internal.Settings;
 import java.util.ArrayList;

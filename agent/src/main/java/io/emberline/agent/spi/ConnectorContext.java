@@ -1,9 +1,9 @@
 package io.emberline.agent.spi;
 
-import io.emberline.facets.Problem;
 import io.emberline.facets.Dataset;
 import io.emberline.facets.DatasetName;
 import io.emberline.facets.Facet;
+import io.emberline.facets.Problem;
 import io.emberline.facets.SchemaField;
 import java.net.URI;
 import java.util.List;

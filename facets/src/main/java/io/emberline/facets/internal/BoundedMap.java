@@ -17,7 +17,10 @@ public final class BoundedMap<K, V> extends LinkedHashMap<K, V> {
     onEviction = value -> {};
   }
 
-  /** Its entries leave in the order in which they came. The consumer gets each value that has to leave, and must not change this map. */
+  /**
+   * Its entries leave in the order in which they came. The consumer gets each value that has to
+   * leave, and must not change this map.
+   */
   public BoundedMap(int capacity, Consumer<V> onEviction) {
     this.capacity = capacity;
     this.onEviction = onEviction;

@@ -1,11 +1,10 @@
 package io.emberline.facets.internal;
 
-import io.emberline.facets.Problem;
-import io.emberline.facets.internal.Loss;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.io.SerializedString;
 import io.emberline.facets.Facet;
+import io.emberline.facets.Problem;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;

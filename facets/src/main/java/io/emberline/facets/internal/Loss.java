@@ -12,45 +12,76 @@ public enum Loss {
   UNKNOWN_COMMAND(Code.UNKNOWN_DATASET, "Unknown command %s"),
   UNKNOWN_OUTPUT_FORMAT(Code.UNKNOWN_DATASET, "Unknown Hadoop output format %s"),
   TOPIC_IN_EACH_ROW(Code.UNKNOWN_DATASET, "Unknown topics: each row names its own"),
-  NO_COLLECTION(Code.UNKNOWN_DATASET, "Cannot name a MongoDB collection: the options name no database or list none"),
+  NO_COLLECTION(
+      Code.UNKNOWN_DATASET,
+      "Cannot name a MongoDB collection: the options name no database or list none"),
   UNREADABLE_QUERY(Code.UNKNOWN_DATASET, "Cannot name the tables of a database's query: %s"),
-  MIXED_BROADCASTS(Code.UNKNOWN_DATASET, "Other work ran while a frame became an RDD, so inputs of its broadcasts may be missing"),
+  MIXED_BROADCASTS(
+      Code.UNKNOWN_DATASET,
+      "Other work ran while a frame became an RDD, so inputs of its broadcasts may be missing"),
 
-  NO_LOCATION(Code.UNKNOWN_LOCATION, "The location of the table %s is not known, so it is named by its catalog"),
+  NO_LOCATION(
+      Code.UNKNOWN_LOCATION,
+      "The location of the table %s is not known, so it is named by its catalog"),
 
-  NO_GLUE_ARN(Code.NO_SYMLINK, "Tables have no symlink: Glue's ARN needs AWS_REGION, and spark.glue.accountId or"
- + " hive.metastore.glue.catalogid"),
-  NO_CATALOG_ADDRESS(Code.NO_SYMLINK, "The tables of the Iceberg catalog %s have no symlink: its settings give it no address"),
+  NO_GLUE_ARN(
+      Code.NO_SYMLINK,
+      "Tables have no symlink: Glue's ARN needs AWS_REGION, and spark.glue.accountId or"
+          + " hive.metastore.glue.catalogid"),
+  NO_CATALOG_ADDRESS(
+      Code.NO_SYMLINK,
+      "The tables of the Iceberg catalog %s have no symlink: its settings give it no address"),
 
-  MAY_HAVE_CREATED(Code.UNKNOWN_EFFECT, "Cannot tell whether CREATE TABLE IF NOT EXISTS made the table %s"),
-  MAY_HAVE_DROPPED(Code.UNKNOWN_EFFECT, "Cannot tell whether DROP TABLE IF EXISTS found the table %s"),
+  MAY_HAVE_CREATED(
+      Code.UNKNOWN_EFFECT, "Cannot tell whether CREATE TABLE IF NOT EXISTS made the table %s"),
+  MAY_HAVE_DROPPED(
+      Code.UNKNOWN_EFFECT, "Cannot tell whether DROP TABLE IF EXISTS found the table %s"),
 
   CANNOT(Code.STEP_FAILED, "Cannot %s: %s"),
 
-  UNKNOWN_DELTA_COMMIT(Code.NOT_MEASURED, "Cannot tell which commit in the Delta log of %s is this statement's"),
-  CONCURRENT_COMMITS(Code.NOT_MEASURED, "Cannot tell which of %s concurrent commits to %s is this run's"),
-  FILES_NOT_SEEN(Code.NOT_MEASURED, "Spark could not see the files that it wrote, so their size and count are left out"),
-  UNKNOWN_SCAN(Code.NOT_MEASURED, "Cannot measure a %s: its rows or its source are not where Spark keeps them"),
-  ROWS_READ_REPEATEDLY(Code.NOT_MEASURED, "The rows that a cartesian product read many times are left out"),
+  UNKNOWN_DELTA_COMMIT(
+      Code.NOT_MEASURED, "Cannot tell which commit in the Delta log of %s is this statement's"),
+  CONCURRENT_COMMITS(
+      Code.NOT_MEASURED, "Cannot tell which of %s concurrent commits to %s is this run's"),
+  FILES_NOT_SEEN(
+      Code.NOT_MEASURED,
+      "Spark could not see the files that it wrote, so their size and count are left out"),
+  UNKNOWN_SCAN(
+      Code.NOT_MEASURED,
+      "Cannot measure a %s: its rows or its source are not where Spark keeps them"),
+  ROWS_READ_REPEATEDLY(
+      Code.NOT_MEASURED, "The rows that a cartesian product read many times are left out"),
 
   NO_COLUMN_LINEAGE(Code.COLUMNS_LEFT_OUT, "Column lineage is left out: %s"),
-  AMBIGUOUS_COLUMNS(Code.COLUMNS_LEFT_OUT, "Column lineage is incomplete: the text of a database's query does not tell the source of"
- + " %s. Name its columns and qualify them with their tables"),
-  PARTIAL_SCHEMA(Code.COLUMNS_LEFT_OUT, "A frame became an RDD, so the schemas of its files list only the columns read"),
+  AMBIGUOUS_COLUMNS(
+      Code.COLUMNS_LEFT_OUT,
+      "Column lineage is incomplete: the text of a database's query does not tell the source of"
+          + " %s. Name its columns and qualify them with their tables"),
+  PARTIAL_SCHEMA(
+      Code.COLUMNS_LEFT_OUT,
+      "A frame became an RDD, so the schemas of its files list only the columns read"),
 
   STATISTICS_LOST(Code.EVENTS_LOST, "%s, so statistics are left out"),
   ACTIONS_LOST(Code.EVENTS_LOST, "%s, so %s"),
 
-  EVENT_TOO_LARGE(Code.TOO_LARGE, "The event is over spark.emberline.event.maxSize (%s bytes), so it leaves out %s"),
+  EVENT_TOO_LARGE(
+      Code.TOO_LARGE,
+      "The event is over spark.emberline.event.maxSize (%s bytes), so it leaves out %s"),
   SQL_TOO_LONG(Code.TOO_LARGE, "The SQL text is over %s characters, so its middle is cut"),
   SCHEMA_TOO_LARGE(Code.TOO_LARGE, "A schema leaves out nested fields past %s levels or %s fields"),
   TOO_MANY_PARTITIONS(Code.TOO_LARGE, "The overwrite replaced %s partitions, too many to name"),
-  TOO_MANY_DATASETS(Code.TOO_LARGE, "The query has touched over %s datasets; later ones are left out"),
+  TOO_MANY_DATASETS(
+      Code.TOO_LARGE, "The query has touched over %s datasets; later ones are left out"),
 
-  NEVER_LOGGED(Code.NOT_IN_LOG, "These runs were made from an event log, which holds no schemas, column lineage or SQL text"),
-  INFERRED_ENDINGS(Code.NOT_IN_LOG, "Before Spark 3.4 a log does not say whether an action failed, so one counts as failed only"
- + " if one of its jobs did"),
-  NO_LOGGED_PLAN(Code.NOT_IN_LOG, "The log has no plan of this action, so its datasets are left out"),
+  NEVER_LOGGED(
+      Code.NOT_IN_LOG,
+      "These runs were made from an event log, which holds no schemas, column lineage or SQL text"),
+  INFERRED_ENDINGS(
+      Code.NOT_IN_LOG,
+      "Before Spark 3.4 a log does not say whether an action failed, so one counts as failed only"
+          + " if one of its jobs did"),
+  NO_LOGGED_PLAN(
+      Code.NOT_IN_LOG, "The log has no plan of this action, so its datasets are left out"),
   NO_LOGGED_ENDING(Code.NOT_IN_LOG, "The event log does not say how this run ended"),
   NO_LOGGED_DATASET(Code.NOT_IN_LOG, "%s"),
 
@@ -60,18 +91,18 @@ public enum Loss {
 
   /** Users' programs match on these names, so they never change. */
   public enum Code {
-UNKNOWN_DATASET,
-UNKNOWN_LOCATION,
-NO_SYMLINK,
-UNKNOWN_EFFECT,
-STEP_FAILED,
-NOT_MEASURED,
-COLUMNS_LEFT_OUT,
-EVENTS_LOST,
-TOO_LARGE,
-NOT_IN_LOG,
-DAMAGED_LOG,
-CONNECTOR
+    UNKNOWN_DATASET,
+    UNKNOWN_LOCATION,
+    NO_SYMLINK,
+    UNKNOWN_EFFECT,
+    STEP_FAILED,
+    NOT_MEASURED,
+    COLUMNS_LEFT_OUT,
+    EVENTS_LOST,
+    TOO_LARGE,
+    NOT_IN_LOG,
+    DAMAGED_LOG,
+    CONNECTOR
   }
 
   private final Code code;

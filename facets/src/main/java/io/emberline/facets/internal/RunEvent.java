@@ -1,9 +1,9 @@
 package io.emberline.facets.internal;
 
-import io.emberline.facets.Problem;
 import com.google.auto.value.AutoValue;
 import io.emberline.facets.Dataset;
 import io.emberline.facets.Facet;
+import io.emberline.facets.Problem;
 import java.util.List;
 
 /** One OpenLineage run event, before it is serialised. */

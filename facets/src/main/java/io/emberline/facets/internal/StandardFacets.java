@@ -1,10 +1,10 @@
 package io.emberline.facets.internal;
 
-import io.emberline.facets.Problem;
 import static io.emberline.facets.PlainFacet.object;
 
 import io.emberline.facets.Facet;
 import io.emberline.facets.PlainFacet;
+import io.emberline.facets.Problem;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

@@ -109,7 +109,8 @@ class EventWriterTest {
 
   private String write(RunEvent event, long limit, String... disabled) {
     return new String(
-        new EventWriter("pkg:test", Set.of(disabled), limit).write(event, HIDING, shed::add),
+        new EventWriter("pkg:test", Set.of(disabled), limit)
+            .write(event, HIDING, problem -> shed.add(problem.message())),
         StandardCharsets.UTF_8);
   }
 

@@ -19,7 +19,10 @@ public final class Problems {
   public void add(Problem problem) {
     String message = problem.message();
     if (all.size() < MAX_PROBLEMS) {
-      all.add(message.length() > MAX_LENGTH ? Problem.of(problem.code(), message.substring(0, MAX_LENGTH) + "...") : problem);
+      all.add(
+          message.length() > MAX_LENGTH
+              ? Problem.of(problem.code(), message.substring(0, MAX_LENGTH) + "...")
+              : problem);
     }
   }
 

@@ -1,8 +1,8 @@
 package io.emberline.agent.internal.runs;
 
-import io.emberline.facets.Problem;
 import io.emberline.agent.internal.guard.privacy.Secrets;
 import io.emberline.agent.spi.FacetProvider;
+import io.emberline.facets.Problem;
 import io.emberline.facets.internal.EventWriter;
 import io.emberline.facets.internal.RunEvent;
 import io.emberline.facets.internal.RunRef;

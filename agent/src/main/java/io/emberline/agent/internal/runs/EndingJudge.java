@@ -25,7 +25,9 @@ final class EndingJudge {
     boolean isStream = action.run().key.kind() == RunKey.Kind.STREAM;
     if (ending.equals(Ending.LEFT_OPEN)) {
       hasCutAction |= !isStream; // a stream runs until its application stops
-    } else if (!ending.equals(Ending.LOST) && !ending.equals(Ending.UNKNOWN) && time >= lastActionMillis) {
+    } else if (!ending.equals(Ending.LOST)
+        && !ending.equals(Ending.UNKNOWN)
+        && time >= lastActionMillis) {
       lastActionMillis = time;
       lastAction = ending;
     }

@@ -1,8 +1,8 @@
 package io.emberline.agent.internal.runs;
 
-import io.emberline.facets.internal.BoundedMap;
 import io.emberline.agent.internal.input.capture.RunKey;
 import io.emberline.agent.internal.lineage.naming.Namespaces;
+import io.emberline.facets.internal.BoundedMap;
 import io.emberline.facets.internal.RunRef;
 import io.emberline.settings.internal.Keys;
 import io.emberline.settings.internal.Settings;
@@ -38,7 +38,8 @@ final class JobScopes {
   private final RunOptions options;
   private final SparkConf conf;
   private final JobScope ofActions;
-  private final Map<Map<String, String>, JobScope> bySession = new BoundedMap<>(REMEMBERED_SESSIONS);
+  private final Map<Map<String, String>, JobScope> bySession =
+      new BoundedMap<>(REMEMBERED_SESSIONS);
 
   JobScopes(DriverInfo info, Settings settings, RunOptions options) {
     this.settings = settings;

@@ -1,9 +1,9 @@
 package io.emberline.agent.internal.runs;
 
+import io.emberline.agent.internal.guard.privacy.Secrets;
 import io.emberline.agent.internal.input.capture.CommitMade;
 import io.emberline.agent.internal.input.capture.JobStarted;
 import io.emberline.agent.internal.input.capture.StreamStarted;
-import io.emberline.agent.internal.guard.privacy.Secrets;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 

@@ -1,8 +1,8 @@
 package io.emberline.agent.internal.runs;
 
+import io.emberline.agent.internal.input.capture.EventsLost;
 import io.emberline.facets.Problem;
 import io.emberline.facets.internal.Loss;
-import io.emberline.agent.internal.input.capture.EventsLost;
 import java.util.Optional;
 import org.slf4j.LoggerFactory;
 

@@ -1,7 +1,6 @@
 package io.emberline.agent.internal.runs;
 
 import io.emberline.agent.internal.guard.Guard;
-import java.util.concurrent.CompletableFuture;
 import io.emberline.agent.internal.input.capture.JobStarted;
 import io.emberline.agent.internal.input.capture.RunKey;
 import io.emberline.agent.internal.input.capture.Snapshot;
@@ -14,8 +13,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The runs that have not ended, and the one way in which any of them does. */
@@ -65,7 +64,9 @@ final class OpenRuns {
     run.scope.problems().run("read the plan", () -> run.lineage.accept(snapshot));
   }
 
-  /** Every run ends here. It waits for nothing: the steps after a look-up follow when it is back. */
+  /**
+   * Every run ends here. It waits for nothing: the steps after a look-up follow when it is back.
+   */
   void end(Run run, Ending given, long time) {
     Ending ending = !given.succeeded() && isBeingKilled.getAsBoolean() ? Ending.LEFT_OPEN : given;
     running.remove(run.key);

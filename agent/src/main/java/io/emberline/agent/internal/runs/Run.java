@@ -1,15 +1,14 @@
 package io.emberline.agent.internal.runs;
 
-import io.emberline.facets.internal.Loss;
-import java.util.concurrent.CompletableFuture;
 import io.emberline.agent.internal.input.capture.RunKey;
 import io.emberline.agent.internal.stages.FindingContext;
 import io.emberline.agent.internal.stages.StageRecorder;
 import io.emberline.facets.Dataset;
 import io.emberline.facets.Volume;
+import io.emberline.facets.internal.Loss;
 import io.emberline.facets.internal.stages.StageReport;
 import java.util.Objects;
-import java.util.function.Consumer;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -102,7 +101,9 @@ final class Run {
   }
 
   private Footprint undescribed(Throwable failure) {
-    scope.problems().add("describe the run", Objects.requireNonNullElse(failure.getCause(), failure));
+    scope
+        .problems()
+        .add("describe the run", Objects.requireNonNullElse(failure.getCause(), failure));
     return Footprint.of(Footprint.Effect.READS, "unknown").build();
   }
 
@@ -117,7 +118,8 @@ final class Run {
       events.start(result.footprint());
     }
     if (events != null) {
-      events.report(ending, result.endMillis(), result.footprint(), provenance.endingFacets(this::mask));
+      events.report(
+          ending, result.endMillis(), result.footprint(), provenance.endingFacets(this::mask));
     }
   }
 

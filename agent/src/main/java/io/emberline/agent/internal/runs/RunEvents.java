@@ -1,13 +1,13 @@
 package io.emberline.agent.internal.runs;
 
-import io.emberline.facets.Problem;
-import io.emberline.facets.internal.Loss;
 import io.emberline.agent.internal.guard.privacy.RowValues;
 import io.emberline.agent.internal.guard.privacy.Secrets;
 import io.emberline.facets.Dataset;
 import io.emberline.facets.DatasetName;
 import io.emberline.facets.Facet;
 import io.emberline.facets.Lifecycle;
+import io.emberline.facets.Problem;
+import io.emberline.facets.internal.Loss;
 import io.emberline.facets.internal.RunEvent;
 import io.emberline.facets.internal.RunRef;
 import io.emberline.facets.internal.StandardFacets;
@@ -38,7 +38,8 @@ final class RunEvents {
   private final List<Facet> jobFacets = new ArrayList<>();
   private final List<Facet> startFacets = new ArrayList<>();
 
-  RunEvents(ApplicationRun application, JobScope job, RunRef self, RunScope scope, long startMillis) {
+  RunEvents(
+      ApplicationRun application, JobScope job, RunRef self, RunScope scope, long startMillis) {
     this.application = application;
     this.job = job;
     this.self = self;
@@ -69,9 +70,7 @@ final class RunEvents {
     String sql = text.length() > MAX_SQL_LENGTH ? secrets.sql(text) : text;
     jobFacets.add(StandardFacets.sql(shortened(sql, MAX_SQL_LENGTH)));
     if (sql.length() > MAX_SQL_LENGTH) {
-      scope
-          .problems()
-          .add(Loss.SQL_TOO_LONG.of(MAX_SQL_LENGTH));
+      scope.problems().add(Loss.SQL_TOO_LONG.of(MAX_SQL_LENGTH));
     }
   }
 

@@ -1,9 +1,8 @@
 package io.emberline.agent.internal.runs;
 
-import java.util.concurrent.CompletableFuture;
 import io.emberline.agent.internal.input.capture.Snapshot;
 import io.emberline.facets.DatasetName;
-import java.util.function.Consumer;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** The datasets of one run, as they become known. */

@@ -1,7 +1,5 @@
 package io.emberline.agent.internal.runs;
 
-import io.emberline.facets.Problem;
-import io.emberline.facets.internal.Loss;
 import io.emberline.agent.internal.guard.Guard;
 import io.emberline.agent.internal.input.capture.CommitMade;
 import io.emberline.agent.internal.input.capture.EndLost;
@@ -15,6 +13,8 @@ import io.emberline.agent.internal.input.capture.Snapshot;
 import io.emberline.agent.internal.input.capture.StreamEnded;
 import io.emberline.agent.internal.input.capture.StreamStarted;
 import io.emberline.agent.internal.runs.lookups.LookupPool;
+import io.emberline.facets.Problem;
+import io.emberline.facets.internal.Loss;
 import io.emberline.settings.internal.Settings;
 import java.time.Duration;
 import java.time.Instant;
@@ -55,7 +55,8 @@ public final class RunTracker {
       LineageSource lineage,
       LookupPool lookups,
       Emitter emitter,
-      BooleanSupplier isBeingKilled, Guard guard) {
+      BooleanSupplier isBeingKilled,
+      Guard guard) {
     application = new ApplicationRun(info, settings, lineage, lookups, emitter);
     runs = new OpenRuns(application, isBeingKilled, guard);
     actions = new SqlActions(application, runs);
@@ -104,7 +105,10 @@ public final class RunTracker {
         application.scope.problems().run("end an open run", () -> end(run, ending, time));
       } else {
         run.scope.problems().add(Loss.NO_LOGGED_ENDING.of());
-        application.scope.problems().run("report an open run", () -> end(run, Ending.UNKNOWN, time));
+        application
+            .scope
+            .problems()
+            .run("report an open run", () -> end(run, Ending.UNKNOWN, time));
       }
     }
     application.lookups.close(grace);
@@ -126,7 +130,10 @@ public final class RunTracker {
     isClosed = true;
     for (Run run : runs.all()) {
       if (run.stream == null) {
-        application.scope.problems().run("report an open run", () -> end(run, Ending.UNKNOWN, time));
+        application
+            .scope
+            .problems()
+            .run("report an open run", () -> end(run, Ending.UNKNOWN, time));
       }
     }
     application.reportUsage(time);

@@ -1,6 +1,5 @@
 package io.emberline.agent.internal.runs;
 
-import io.emberline.facets.internal.BoundedMap;
 import io.emberline.agent.internal.input.capture.ExecutionEnded;
 import io.emberline.agent.internal.input.capture.ExecutionPlace;
 import io.emberline.agent.internal.input.capture.ExecutionStarted;
@@ -10,6 +9,7 @@ import io.emberline.agent.internal.input.capture.RunKey;
 import io.emberline.agent.internal.input.capture.Snapshot;
 import io.emberline.agent.internal.spark.Executions;
 import io.emberline.agent.spi.spark.Scala;
+import io.emberline.facets.internal.BoundedMap;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;

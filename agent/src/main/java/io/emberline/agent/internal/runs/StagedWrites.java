@@ -1,10 +1,10 @@
 package io.emberline.agent.internal.runs;
 
-import io.emberline.facets.internal.BoundedMap;
-import io.emberline.agent.internal.input.capture.RunKey;
 import io.emberline.agent.internal.guard.Problems;
+import io.emberline.agent.internal.input.capture.RunKey;
 import io.emberline.facets.Dataset;
 import io.emberline.facets.DatasetName;
+import io.emberline.facets.internal.BoundedMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 

@@ -1,23 +1,19 @@
 package io.emberline.agent.internal.runs;
 
-import io.emberline.facets.internal.Loss;
-import java.util.concurrent.CompletableFuture;
 import io.emberline.agent.internal.lineage.naming.JobNames;
 import io.emberline.facets.ColumnLineage;
 import io.emberline.facets.Dataset;
 import io.emberline.facets.DatasetName;
+import io.emberline.facets.internal.Loss;
 import io.emberline.facets.internal.stages.StageReport;
 import java.time.Duration;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.Consumer;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** The lineage of a streaming query, to which each micro-batch adds its figures. */
@@ -63,7 +59,8 @@ final class StreamTotals implements RunLineage {
   void addBatch(CompletableFuture<EndedRun> batch) {
     batches =
         batches.thenAcceptBoth(
-            batch, (earlier, ended) -> scope.problems().run("add a batch", () -> batchEnded(ended)));
+            batch,
+            (earlier, ended) -> scope.problems().run("add a batch", () -> batchEnded(ended)));
   }
 
   /** The name comes from what a restart keeps: the query's own, else its sink or its source. */
@@ -120,9 +117,7 @@ final class StreamTotals implements RunLineage {
     if (known.size() < MAX_DATASETS || known.containsKey(more.name())) {
       known.merge(more.name(), more, Dataset::mergedWith);
     } else {
-      scope
-          .problems()
-          .add(Loss.TOO_MANY_DATASETS.of(MAX_DATASETS));
+      scope.problems().add(Loss.TOO_MANY_DATASETS.of(MAX_DATASETS));
     }
   }
 

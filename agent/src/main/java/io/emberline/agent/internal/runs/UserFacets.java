@@ -1,11 +1,11 @@
 package io.emberline.agent.internal.runs;
 
-import io.emberline.facets.Problem;
 import io.emberline.agent.internal.guard.Problems;
 import io.emberline.agent.spi.FacetProvider;
 import io.emberline.agent.spi.RunView;
 import io.emberline.facets.Facet;
 import io.emberline.facets.PlainFacet;
+import io.emberline.facets.Problem;
 import io.emberline.facets.internal.RunEvent;
 import java.util.ArrayList;
 import java.util.List;

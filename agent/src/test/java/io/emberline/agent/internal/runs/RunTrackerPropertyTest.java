@@ -6,11 +6,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.emberline.agent.internal.SparkConnectors;
+import io.emberline.agent.internal.guard.Guard;
 import io.emberline.agent.internal.input.capture.EventCapture;
 import io.emberline.agent.internal.input.capture.EventFeed;
 import io.emberline.agent.internal.input.capture.ExecutionEnded;
 import io.emberline.agent.internal.input.capture.ExecutionStarted;
-import io.emberline.agent.internal.guard.Guard;
 import io.emberline.agent.internal.runs.lookups.LookupPool;
 import io.emberline.settings.internal.Settings;
 import io.emberline.transports.internal.event.Envelope;
@@ -225,7 +225,8 @@ class RunTrackerPropertyTest {
             new SparkConnectors(List.of()).lineage(context, SETTINGS),
             new LookupPool(GRACE, () -> {}, new Guard()),
             new Emitter(SETTINGS, List.of(), collect),
-            () -> false, new Guard());
+            () -> false,
+            new Guard());
     bus.subList(0, stop).forEach(tracker::accept);
     tracker.endOpenRuns(System.currentTimeMillis(), false, GRACE, run -> true);
     bus.subList(stop, bus.size()).forEach(tracker::accept);

@@ -1,6 +1,5 @@
 package io.emberline.agent.internal.runs;
 
-import io.emberline.facets.Problem;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.emberline.agent.internal.guard.Guard;
@@ -9,6 +8,7 @@ import io.emberline.facets.ColumnLineage;
 import io.emberline.facets.ColumnSource;
 import io.emberline.facets.Dataset;
 import io.emberline.facets.DatasetName;
+import io.emberline.facets.Problem;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -26,7 +26,11 @@ class StreamTotalsTest {
     IntStream.range(1, 30).forEach(number -> totals.add(batch(number)));
 
     assertThat(totals.planned().outputs().get(0).columnLineage()).isNull();
-    assertThat(scope.problems().all()).extracting(Problem::message).singleElement().asString().contains("grown past");
+    assertThat(scope.problems().all())
+        .extracting(Problem::message)
+        .singleElement()
+        .asString()
+        .contains("grown past");
   }
 
   private static Footprint batch(int number) {

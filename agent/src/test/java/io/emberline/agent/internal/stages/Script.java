@@ -42,7 +42,8 @@ final class Script {
   /** Script times count from here. */
   static final long ORIGIN = Instant.parse("2030-01-01T00:00:00Z").toEpochMilli();
 
-  static final FindingContext NO_FACTS = FindingContext.of(List.of(), List.of(), true, null, text -> text);
+  static final FindingContext NO_FACTS =
+      FindingContext.of(List.of(), List.of(), true, null, text -> text);
 
   final Cluster cluster;
   private final TreeMap<Long, List<Runnable>> events = new TreeMap<>();

@@ -1,9 +1,9 @@
 package io.emberline.cli.internal.input;
 
-import io.emberline.facets.internal.BoundedMap;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.hash.Hashing;
+import io.emberline.facets.internal.BoundedMap;
 import java.util.Map;
 
 /** Remembers the latest 50,000 texts by a 64-bit hash, in a few megabytes. */

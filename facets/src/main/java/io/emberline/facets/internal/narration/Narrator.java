@@ -1,8 +1,8 @@
 package io.emberline.facets.internal.narration;
 
-import io.emberline.facets.internal.BoundedMap;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.emberline.facets.Volume;
+import io.emberline.facets.internal.BoundedMap;
 import io.emberline.facets.internal.read.DatasetUse;
 import io.emberline.facets.internal.read.Retention;
 import io.emberline.facets.internal.read.RunAssembler;

@@ -1,11 +1,11 @@
 package io.emberline.facets.internal.read;
 
-import io.emberline.facets.internal.BoundedMap;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.emberline.facets.RowChanges;
 import io.emberline.facets.Volume;
+import io.emberline.facets.internal.BoundedMap;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
@@ -38,7 +38,8 @@ public final class RunParser {
 
   private final Map<Name, Name> stableNames = new BoundedMap<>(SHARED_VALUES);
   private final Map<List<Column>, List<Column>> schemas = new BoundedMap<>(SHARED_VALUES);
-  private final Map<List<ColumnInput>, List<ColumnInput>> lineages = new BoundedMap<>(SHARED_VALUES);
+  private final Map<List<ColumnInput>, List<ColumnInput>> lineages =
+      new BoundedMap<>(SHARED_VALUES);
   private final Map<String, String> texts = new BoundedMap<>(SHARED_VALUES);
 
   public RunParser(Retention retention) {

@@ -1,13 +1,13 @@
 package io.emberline.agent.internal.input.exit;
 
-import io.emberline.settings.internal.Keys;
-import io.emberline.settings.internal.Settings;
 import io.emberline.agent.internal.guard.AgentThreads;
 import io.emberline.agent.internal.guard.Guard;
 import io.emberline.agent.internal.runs.Ending;
 import io.emberline.agent.internal.runs.ProgramEnd;
 import io.emberline.agent.internal.runs.RunTracker;
 import io.emberline.agent.internal.spark.Contexts;
+import io.emberline.settings.internal.Keys;
+import io.emberline.settings.internal.Settings;
 import io.emberline.transports.internal.Delivery;
 import io.emberline.transports.internal.event.Deadline;
 import java.time.Duration;
@@ -76,8 +76,7 @@ public final class ApplicationExit {
       end(end);
       return;
     }
-    Duration wait =
-        waitForProgram.multipliedBy(runs.lastActionFailed() ? WAITS_AFTER_FAILURE : 1);
+    Duration wait = waitForProgram.multipliedBy(runs.lastActionFailed() ? WAITS_AFTER_FAILURE : 1);
     ProcessWatch.INSTANCE.listen(onNews);
     AgentThreads.named("linger")
         .newThread(() -> guard.run("wait for the program", () -> linger(Deadline.after(wait))))

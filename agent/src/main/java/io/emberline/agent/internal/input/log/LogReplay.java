@@ -1,20 +1,20 @@
 package io.emberline.agent.internal.input.log;
 
-import io.emberline.facets.internal.Loss;
-import io.emberline.agent.internal.stores.loading.Extensions;
 import io.emberline.agent.internal.guard.Guard;
-import io.emberline.agent.internal.runs.lookups.LookupPool;
 import io.emberline.agent.internal.input.log.LogOutcome.Verdict;
-import io.emberline.agent.internal.lineage.logged.LoggedLineage;
-import io.emberline.agent.internal.lineage.logged.LoggedSettings;
 import io.emberline.agent.internal.input.log.files.EventLog;
 import io.emberline.agent.internal.input.log.files.LogReading;
 import io.emberline.agent.internal.input.log.files.UnreadableLog;
+import io.emberline.agent.internal.lineage.logged.LoggedLineage;
+import io.emberline.agent.internal.lineage.logged.LoggedSettings;
 import io.emberline.agent.internal.runs.DriverInfo;
 import io.emberline.agent.internal.runs.Emitter;
 import io.emberline.agent.internal.runs.ProgramEnd;
 import io.emberline.agent.internal.runs.RunOptions;
 import io.emberline.agent.internal.runs.RunTracker;
+import io.emberline.agent.internal.runs.lookups.LookupPool;
+import io.emberline.agent.internal.stores.loading.Extensions;
+import io.emberline.facets.internal.Loss;
 import io.emberline.settings.internal.Settings;
 import io.emberline.transports.internal.event.Envelope;
 import java.time.Duration;
@@ -61,7 +61,8 @@ final class LogReplay {
             new LoggedLineage(logged, settings, log),
             new LookupPool(LookupPool.LIMIT, () -> {}, guard),
             new Emitter(settings, Extensions.facetProviders(guard), counting.andThen(destination)),
-            () -> false, guard);
+            () -> false,
+            guard);
     if (header.lacksStart) {
       faults.add("The log lacks its beginning, so the application starts with its first job here");
       tracker.eventsLost(clock.now(), GAP);

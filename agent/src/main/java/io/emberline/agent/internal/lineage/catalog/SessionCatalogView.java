@@ -1,12 +1,12 @@
 package io.emberline.agent.internal.lineage.catalog;
 
-import io.emberline.facets.internal.Loss;
 import io.emberline.agent.internal.lineage.naming.DatasetNames;
 import io.emberline.agent.spi.ConnectorContext;
 import io.emberline.agent.spi.SessionTables;
 import io.emberline.agent.spi.spark.Scala;
 import io.emberline.facets.Dataset;
 import io.emberline.facets.DatasetName;
+import io.emberline.facets.internal.Loss;
 import java.net.URI;
 import java.util.List;
 import java.util.Locale;
@@ -57,8 +57,7 @@ public final class SessionCatalogView implements SessionTables {
   public Dataset.Builder at(URI location, TableIdentifier table) {
     DatasetName link = metastore.symlink(TableMemory.databaseOf(table), table.table(), location);
     if (link == null && metastore.isGlue()) {
-      context.problem(
-          Loss.NO_GLUE_ARN.of());
+      context.problem(Loss.NO_GLUE_ARN.of());
     } else if (link == null && memory.isFirstWarningOf("outside the warehouse")) {
       LoggerFactory.getLogger(SessionCatalogView.class)
           .warn(

@@ -1,9 +1,9 @@
 package io.emberline.agent.internal.lineage.catalog;
 
-import io.emberline.facets.internal.BoundedMap;
 import io.emberline.agent.spi.spark.Scala;
 import io.emberline.facets.Dataset;
 import io.emberline.facets.DatasetName;
+import io.emberline.facets.internal.BoundedMap;
 import java.net.URI;
 import java.util.HashSet;
 import java.util.Locale;

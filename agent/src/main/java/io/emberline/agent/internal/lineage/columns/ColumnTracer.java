@@ -1,10 +1,10 @@
 package io.emberline.agent.internal.lineage.columns;
 
-import io.emberline.facets.internal.Loss;
 import io.emberline.agent.internal.guard.Problems;
 import io.emberline.agent.spi.RowAssignments;
 import io.emberline.facets.ColumnLineage;
 import io.emberline.facets.DatasetName;
+import io.emberline.facets.internal.Loss;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

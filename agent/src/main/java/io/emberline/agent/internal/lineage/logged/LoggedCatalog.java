@@ -1,15 +1,15 @@
 package io.emberline.agent.internal.lineage.logged;
 
-import io.emberline.facets.internal.BoundedMap;
-import io.emberline.agent.internal.lineage.catalog.Metastore;
-import io.emberline.agent.internal.stores.jdbc.Database;
-import io.emberline.agent.internal.stores.files.FileRoots;
-import io.emberline.agent.internal.lineage.naming.DatasetNames;
 import io.emberline.agent.internal.guard.privacy.Secrets;
+import io.emberline.agent.internal.lineage.catalog.Metastore;
+import io.emberline.agent.internal.lineage.naming.DatasetNames;
 import io.emberline.agent.internal.plantext.TableId;
+import io.emberline.agent.internal.stores.files.FileRoots;
+import io.emberline.agent.internal.stores.jdbc.Database;
 import io.emberline.agent.spi.ResolvedDataset;
 import io.emberline.facets.Dataset;
 import io.emberline.facets.DatasetName;
+import io.emberline.facets.internal.BoundedMap;
 import io.emberline.facets.internal.StandardFacets;
 import io.emberline.settings.internal.Redactor;
 import java.net.URI;

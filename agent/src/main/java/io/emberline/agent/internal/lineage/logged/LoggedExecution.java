@@ -1,7 +1,7 @@
 package io.emberline.agent.internal.lineage.logged;
 
-import io.emberline.agent.internal.lineage.naming.JobNames;
 import io.emberline.agent.internal.guard.privacy.CipherKeys;
+import io.emberline.agent.internal.lineage.naming.JobNames;
 import io.emberline.agent.internal.plantext.Arguments;
 import io.emberline.agent.internal.plantext.LoggedNode;
 import io.emberline.agent.internal.plantext.PlanDescription;

@@ -1,17 +1,16 @@
 package io.emberline.agent.internal.lineage.logged;
 
-import java.util.concurrent.CompletableFuture;
 import io.emberline.agent.internal.lineage.naming.JobNames;
-import io.emberline.agent.internal.stores.rdds.RddNames;
+import io.emberline.agent.internal.runs.Footprint;
 import io.emberline.agent.internal.runs.RunLineage;
 import io.emberline.agent.internal.runs.RunScope;
-import io.emberline.agent.internal.runs.Footprint;
 import io.emberline.agent.internal.spark.StageInfos;
+import io.emberline.agent.internal.stores.rdds.RddNames;
 import io.emberline.facets.Volume;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
-import java.util.function.Consumer;
+import java.util.concurrent.CompletableFuture;
 import org.apache.spark.storage.RDDInfo;
 import org.jspecify.annotations.Nullable;
 

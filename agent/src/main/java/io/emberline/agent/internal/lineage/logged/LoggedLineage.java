@@ -1,20 +1,20 @@
 package io.emberline.agent.internal.lineage.logged;
 
-import io.emberline.facets.internal.BoundedMap;
+import io.emberline.agent.internal.guard.privacy.Secrets;
 import io.emberline.agent.internal.input.capture.CommitMade;
 import io.emberline.agent.internal.input.capture.JobStarted;
 import io.emberline.agent.internal.input.capture.StreamStarted;
-import io.emberline.agent.internal.lineage.naming.DatasetNames;
-import io.emberline.agent.internal.guard.privacy.Secrets;
-import io.emberline.agent.internal.stores.rdds.RddJobLineage;
 import io.emberline.agent.internal.input.log.files.LogReading;
+import io.emberline.agent.internal.lineage.naming.DatasetNames;
+import io.emberline.agent.internal.runs.Footprint;
 import io.emberline.agent.internal.runs.LineageSource;
 import io.emberline.agent.internal.runs.RunLineage;
 import io.emberline.agent.internal.runs.RunScope;
-import io.emberline.agent.internal.runs.Footprint;
 import io.emberline.agent.internal.spark.Executions;
+import io.emberline.agent.internal.stores.rdds.RddJobLineage;
 import io.emberline.agent.spi.spark.Scala;
 import io.emberline.facets.Dataset;
+import io.emberline.facets.internal.BoundedMap;
 import io.emberline.settings.internal.Settings;
 import java.util.HashMap;
 import java.util.List;

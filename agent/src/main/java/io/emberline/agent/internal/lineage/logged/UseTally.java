@@ -1,12 +1,12 @@
 package io.emberline.agent.internal.lineage.logged;
 
-import io.emberline.facets.internal.Loss;
 import io.emberline.agent.internal.guard.Problems;
 import io.emberline.agent.internal.runs.Footprint;
 import io.emberline.agent.internal.runs.Footprint.Effect;
 import io.emberline.facets.Dataset;
 import io.emberline.facets.DatasetName;
 import io.emberline.facets.Volume;
+import io.emberline.facets.internal.Loss;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -46,7 +46,9 @@ final class UseTally {
       String command, UseTally reads, UseTally writes, Problems problems, boolean withFigures) {
     for (UseTally side : List.of(reads, writes)) {
       side.gaps.forEach(
-          (gap, volume) -> problems.add(Loss.NO_LOGGED_DATASET.of(gap + LoggedUse.inWords(withFigures ? volume : null))));
+          (gap, volume) ->
+              problems.add(
+                  Loss.NO_LOGGED_DATASET.of(gap + LoggedUse.inWords(withFigures ? volume : null))));
     }
     Effect effect =
         !writes.isEmpty() ? Effect.WRITES : reads.isEmpty() ? Effect.NONE : Effect.READS;

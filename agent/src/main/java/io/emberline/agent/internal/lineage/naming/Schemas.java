@@ -1,9 +1,9 @@
 package io.emberline.agent.internal.lineage.naming;
 
-import io.emberline.facets.internal.Loss;
 import io.emberline.agent.internal.guard.Problems;
 import io.emberline.agent.spi.spark.Scala;
 import io.emberline.facets.SchemaField;
+import io.emberline.facets.internal.Loss;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -31,8 +31,7 @@ public final class Schemas {
     isCut = false;
     List<SchemaField> fields = fields(type, 0);
     if (isCut) {
-      problems.add(
-          Loss.SCHEMA_TOO_LARGE.of(MAX_DEPTH, MAX_NESTED_FIELDS));
+      problems.add(Loss.SCHEMA_TOO_LARGE.of(MAX_DEPTH, MAX_NESTED_FIELDS));
     }
     return fields;
   }

@@ -1,18 +1,16 @@
 package io.emberline.agent.internal.lineage.plans;
 
-import io.emberline.facets.Problem;
-import java.util.concurrent.CompletableFuture;
 import io.emberline.agent.internal.input.capture.ExecutionEnded;
 import io.emberline.agent.internal.input.capture.ExecutionStarted;
 import io.emberline.agent.internal.input.capture.ExecutionUpdate;
 import io.emberline.agent.internal.input.capture.JobStarted;
 import io.emberline.agent.internal.input.capture.Snapshot;
 import io.emberline.agent.internal.lineage.naming.SavedModels;
-import io.emberline.agent.internal.stores.rdds.RddInputs;
+import io.emberline.agent.internal.lineage.scans.ScanMeasurer;
+import io.emberline.agent.internal.runs.Footprint;
 import io.emberline.agent.internal.runs.RunLineage;
 import io.emberline.agent.internal.runs.RunScope;
-import io.emberline.agent.internal.runs.Footprint;
-import io.emberline.agent.internal.lineage.scans.ScanMeasurer;
+import io.emberline.agent.internal.stores.rdds.RddInputs;
 import io.emberline.agent.spi.WriteTarget;
 import io.emberline.facets.Dataset;
 import io.emberline.facets.DatasetName;
@@ -20,7 +18,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Consumer;
+import java.util.concurrent.CompletableFuture;
 import org.apache.spark.sql.catalyst.plans.logical.Command;
 import org.apache.spark.sql.execution.command.DataWritingCommand;
 import org.apache.spark.sql.execution.command.RunnableCommand;
@@ -93,7 +91,10 @@ final class ActionLineage implements RunLineage {
     if (stream != null && stream.namedLate.size() < MAX_NAMED_LATE) {
       stream.namedLate.addAll(scans.namedLate());
     }
-    return scope.lookups().idle().thenApply(idle -> settled(hasSucceeded, Dataset.merged(inputs), outputs, scans));
+    return scope
+        .lookups()
+        .idle()
+        .thenApply(idle -> settled(hasSucceeded, Dataset.merged(inputs), outputs, scans));
   }
 
   private Footprint settled(

@@ -1,8 +1,8 @@
 package io.emberline.agent.internal.lineage.plans;
 
 import io.emberline.agent.internal.lineage.columns.ColumnTracer;
-import io.emberline.agent.internal.runs.RunScope;
 import io.emberline.agent.internal.runs.Footprint;
+import io.emberline.agent.internal.runs.RunScope;
 import io.emberline.agent.spi.RowAssignments;
 import io.emberline.agent.spi.WriteTarget;
 import io.emberline.facets.ColumnLineage;

@@ -1,8 +1,7 @@
 package io.emberline.agent.internal.lineage.plans;
 
-import io.emberline.facets.internal.Loss;
-import io.emberline.agent.internal.stores.files.WrittenFiles;
 import io.emberline.agent.internal.runs.RunScope;
+import io.emberline.agent.internal.stores.files.WrittenFiles;
 import io.emberline.agent.spi.Lookup;
 import io.emberline.agent.spi.StatementWatcher;
 import io.emberline.agent.spi.WriteResult;
@@ -12,6 +11,7 @@ import io.emberline.agent.spi.spark.Plans;
 import io.emberline.agent.spi.spark.Scala;
 import io.emberline.facets.Dataset;
 import io.emberline.facets.Volume;
+import io.emberline.facets.internal.Loss;
 import java.net.URI;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -157,9 +157,7 @@ final class CommandResult implements WriteResult {
     OptionalLong files = Plans.metric(node, "numFiles");
     Volume volume = Volume.of(rows, Plans.metric(node, "numOutputBytes"), files);
     if (rows.orElse(0) > 0 && files.orElse(0) == 0) {
-      scope
-          .problems()
-          .add(Loss.FILES_NOT_SEEN.of());
+      scope.problems().add(Loss.FILES_NOT_SEEN.of());
       volume = Volume.ofRows(rows);
     }
     Dataset written = dataset.withVolume(volume);
@@ -170,9 +168,7 @@ final class CommandResult implements WriteResult {
       return written.toBuilder().partitions(List.of(fixed)).build();
     }
     if (!replaced.isEmpty() && partitions > Dataset.MAX_LOCATIONS) {
-      scope
-          .problems()
-          .add(Loss.TOO_MANY_PARTITIONS.of(partitions));
+      scope.problems().add(Loss.TOO_MANY_PARTITIONS.of(partitions));
     } else if (!replaced.isEmpty() && partitions > 0) {
       SparkSession session = plans.context.session();
       refineLater(

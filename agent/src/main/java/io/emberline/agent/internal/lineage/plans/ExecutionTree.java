@@ -1,18 +1,18 @@
 package io.emberline.agent.internal.lineage.plans;
 
-import io.emberline.facets.internal.Loss;
 import io.emberline.agent.internal.input.capture.ExecutionEnded;
 import io.emberline.agent.internal.input.capture.ExecutionPlace;
 import io.emberline.agent.internal.input.capture.ExecutionStarted;
 import io.emberline.agent.internal.input.capture.ExecutionUpdate;
 import io.emberline.agent.internal.input.capture.JobStarted;
 import io.emberline.agent.internal.input.capture.Snapshot;
-import io.emberline.agent.internal.runs.RunScope;
 import io.emberline.agent.internal.lineage.scans.ScanMeasurer;
+import io.emberline.agent.internal.runs.RunScope;
 import io.emberline.agent.internal.spark.Executions;
 import io.emberline.agent.spi.ReadSource;
 import io.emberline.agent.spi.spark.Plans;
 import io.emberline.agent.spi.spark.Scala;
+import io.emberline.facets.internal.Loss;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
@@ -90,7 +90,8 @@ final class ExecutionTree {
     }
     end.sightings()
         .failures()
-        .forEach(failure -> plans.context.unnamed(Loss.CANNOT.of("look at the statement", failure)));
+        .forEach(
+            failure -> plans.context.unnamed(Loss.CANNOT.of("look at the statement", failure)));
     execution.isRerun = !(plans.root instanceof Command) && !application.ranBefore.add(plans.query);
     if (execution.hasSucceeded() && execution.isCheckpoint()) {
       application.origins.frameCheckpointed(

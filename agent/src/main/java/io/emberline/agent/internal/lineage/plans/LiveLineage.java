@@ -1,19 +1,18 @@
 package io.emberline.agent.internal.lineage.plans;
 
-import java.util.concurrent.CompletableFuture;
+import io.emberline.agent.internal.guard.privacy.HadoopSecrets;
+import io.emberline.agent.internal.guard.privacy.Secrets;
 import io.emberline.agent.internal.input.capture.CommitMade;
 import io.emberline.agent.internal.input.capture.JobStarted;
 import io.emberline.agent.internal.input.capture.StreamStarted;
 import io.emberline.agent.internal.lineage.catalog.TableMemory;
 import io.emberline.agent.internal.lineage.naming.DatasetNames;
-import io.emberline.agent.internal.guard.privacy.HadoopSecrets;
-import io.emberline.agent.internal.guard.privacy.Secrets;
-import io.emberline.agent.internal.stores.rdds.RddJobLineage;
-import io.emberline.agent.internal.stores.rdds.RddOrigins;
+import io.emberline.agent.internal.runs.Footprint;
 import io.emberline.agent.internal.runs.LineageSource;
 import io.emberline.agent.internal.runs.RunLineage;
 import io.emberline.agent.internal.runs.RunScope;
-import io.emberline.agent.internal.runs.Footprint;
+import io.emberline.agent.internal.stores.rdds.RddJobLineage;
+import io.emberline.agent.internal.stores.rdds.RddOrigins;
 import io.emberline.agent.spi.Connector;
 import io.emberline.agent.spi.DetachedCommit;
 import io.emberline.agent.spi.WriteTarget;
@@ -22,7 +21,7 @@ import io.emberline.settings.internal.Settings;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
-import java.util.function.Consumer;
+import java.util.concurrent.CompletableFuture;
 import org.apache.spark.SparkContext;
 import org.jspecify.annotations.Nullable;
 
@@ -73,7 +72,15 @@ public final class LiveLineage implements LineageSource {
         PlanContext context = new PlanContext(application, scope, commit.session());
         CommandResult result = new CommandResult(scope, made.time());
         result.measure(WriteTarget.namedLater().meter(commit.meter().apply(context)).build());
-        return scope.lookups().idle().thenApply(idle -> Footprint.of(Footprint.Effect.WRITES, "call").jobSuffix(commit.procedure()).outputs(result.datasets()).build());
+        return scope
+            .lookups()
+            .idle()
+            .thenApply(
+                idle ->
+                    Footprint.of(Footprint.Effect.WRITES, "call")
+                        .jobSuffix(commit.procedure())
+                        .outputs(result.datasets())
+                        .build());
       }
     };
   }

@@ -1,6 +1,5 @@
 package io.emberline.agent.internal.lineage.plans;
 
-import io.emberline.facets.internal.Loss;
 import io.emberline.agent.internal.guard.privacy.CipherKeys;
 import io.emberline.agent.internal.lineage.scans.ScanMeasurer;
 import io.emberline.agent.spi.ReadSource;
@@ -9,6 +8,7 @@ import io.emberline.agent.spi.spark.Accessor;
 import io.emberline.agent.spi.spark.Plans;
 import io.emberline.agent.spi.spark.Scala;
 import io.emberline.facets.Dataset;
+import io.emberline.facets.internal.Loss;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;

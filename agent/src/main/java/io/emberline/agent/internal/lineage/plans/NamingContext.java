@@ -1,7 +1,5 @@
 package io.emberline.agent.internal.lineage.plans;
 
-import io.emberline.facets.Problem;
-import io.emberline.facets.internal.Loss;
 import io.emberline.agent.internal.lineage.catalog.SessionCatalogView;
 import io.emberline.agent.internal.lineage.naming.DatasetNames;
 import io.emberline.agent.internal.runs.RunScope;
@@ -9,7 +7,9 @@ import io.emberline.agent.spi.ConnectorContext;
 import io.emberline.facets.Dataset;
 import io.emberline.facets.DatasetName;
 import io.emberline.facets.Facet;
+import io.emberline.facets.Problem;
 import io.emberline.facets.SchemaField;
+import io.emberline.facets.internal.Loss;
 import io.emberline.facets.internal.StandardFacets;
 import io.emberline.settings.internal.Redactor;
 import java.net.URI;

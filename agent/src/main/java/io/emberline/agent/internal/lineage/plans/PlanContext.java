@@ -1,13 +1,12 @@
 package io.emberline.agent.internal.lineage.plans;
 
-import io.emberline.facets.internal.Loss;
 import io.emberline.agent.internal.lineage.catalog.TableMemory;
+import io.emberline.agent.internal.lineage.scans.ScanMeasurer;
+import io.emberline.agent.internal.runs.RunScope;
+import io.emberline.agent.internal.stages.tasks.TaskTotals;
 import io.emberline.agent.internal.stores.rdds.RddContext;
 import io.emberline.agent.internal.stores.rdds.RddInputs;
 import io.emberline.agent.internal.stores.rdds.RddOrigins;
-import io.emberline.agent.internal.runs.RunScope;
-import io.emberline.agent.internal.lineage.scans.ScanMeasurer;
-import io.emberline.agent.internal.stages.tasks.TaskTotals;
 import io.emberline.agent.spi.Connector;
 import io.emberline.agent.spi.Endpoints;
 import io.emberline.agent.spi.PlanEndpoint;
@@ -16,6 +15,7 @@ import io.emberline.agent.spi.ResolvedDataset;
 import io.emberline.agent.spi.WriteTarget;
 import io.emberline.agent.spi.spark.Rdds;
 import io.emberline.facets.Dataset;
+import io.emberline.facets.internal.Loss;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;

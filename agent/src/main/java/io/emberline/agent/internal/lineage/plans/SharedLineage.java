@@ -1,15 +1,15 @@
 package io.emberline.agent.internal.lineage.plans;
 
-import io.emberline.facets.internal.BoundedMap;
+import io.emberline.agent.internal.guard.privacy.Secrets;
 import io.emberline.agent.internal.lineage.catalog.TableMemory;
 import io.emberline.agent.internal.lineage.columns.ColumnOptions;
 import io.emberline.agent.internal.lineage.naming.DatasetNames;
 import io.emberline.agent.internal.lineage.naming.Schemas;
-import io.emberline.agent.internal.guard.privacy.Secrets;
-import io.emberline.agent.internal.stores.rdds.RddOrigins;
 import io.emberline.agent.internal.lineage.sql.SqlReading;
+import io.emberline.agent.internal.stores.rdds.RddOrigins;
 import io.emberline.agent.spi.Connector;
 import io.emberline.agent.spi.spark.Scala;
+import io.emberline.facets.internal.BoundedMap;
 import io.emberline.settings.internal.Keys;
 import io.emberline.settings.internal.Settings;
 import java.util.Collections;

@@ -1,6 +1,5 @@
 package io.emberline.agent.internal.lineage.scans;
 
-import io.emberline.facets.internal.Loss;
 import io.emberline.agent.internal.guard.Problems;
 import io.emberline.agent.internal.stages.tasks.TaskTotals;
 import io.emberline.agent.spi.ReadSource;
@@ -9,6 +8,7 @@ import io.emberline.agent.spi.spark.Plans;
 import io.emberline.agent.spi.spark.Scala;
 import io.emberline.facets.Dataset;
 import io.emberline.facets.DatasetName;
+import io.emberline.facets.internal.Loss;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -103,8 +103,7 @@ public final class ScanMeasurer {
       if (source == null
           ? isForeign && leaf.node.nodeName().contains("Scan")
           : isForeign || metricIsRenamed(leaf.node)) {
-        problems.add(
-            Loss.UNKNOWN_SCAN.of(Scala.className(leaf.node)));
+        problems.add(Loss.UNKNOWN_SCAN.of(Scala.className(leaf.node)));
       }
       return List.of();
     }

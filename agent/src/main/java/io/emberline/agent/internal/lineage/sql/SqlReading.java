@@ -1,13 +1,13 @@
 package io.emberline.agent.internal.lineage.sql;
 
-import io.emberline.facets.Problem;
-import io.emberline.facets.internal.Loss;
 import io.emberline.agent.internal.lineage.columns.ColumnOptions;
 import io.emberline.agent.internal.lineage.columns.Flow;
 import io.emberline.agent.internal.lineage.columns.Untraceable;
 import io.emberline.agent.internal.lineage.sql.SqlRows.Entry;
 import io.emberline.facets.ColumnLineage;
 import io.emberline.facets.DatasetName;
+import io.emberline.facets.Problem;
+import io.emberline.facets.internal.Loss;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -60,8 +60,7 @@ public final class SqlReading {
   }
 
   private static SqlReading failed(@Nullable String reason) {
-    return new SqlReading(
-        List.of(), null, Loss.UNREADABLE_QUERY.of(reason));
+    return new SqlReading(List.of(), null, Loss.UNREADABLE_QUERY.of(reason));
   }
 
   private static SqlReading read(
@@ -91,6 +90,7 @@ public final class SqlReading {
   private static @Nullable Problem doubts(Set<String> names) {
     return names.isEmpty()
         ? null
-        : Loss.AMBIGUOUS_COLUMNS.of(names.stream().limit(MAX_NAMES_SHOWN).collect(Collectors.joining(", ")));
+        : Loss.AMBIGUOUS_COLUMNS.of(
+            names.stream().limit(MAX_NAMES_SHOWN).collect(Collectors.joining(", ")));
   }
 }

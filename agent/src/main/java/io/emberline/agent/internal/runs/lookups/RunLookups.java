@@ -1,11 +1,11 @@
 package io.emberline.agent.internal.runs.lookups;
 
-import io.emberline.facets.internal.Loss;
-import java.util.concurrent.CompletableFuture;
 import io.emberline.agent.internal.guard.Problems;
 import io.emberline.agent.spi.Lookup;
+import io.emberline.facets.internal.Loss;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 

@@ -1,6 +1,5 @@
 package io.emberline.agent.internal.stores.delta;
 
-import io.emberline.facets.internal.Loss;
 import io.emberline.agent.spi.ConnectorContext;
 import io.emberline.agent.spi.Lookup;
 import io.emberline.agent.spi.WriteResult;
@@ -9,6 +8,7 @@ import io.emberline.agent.spi.spark.Scala;
 import io.emberline.facets.Dataset;
 import io.emberline.facets.SchemaField;
 import io.emberline.facets.Volume;
+import io.emberline.facets.internal.Loss;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -110,8 +110,7 @@ final class DeltaWrites {
                 return List.of(committed(dataset, entry.get(), command, result, posted));
               }
               if (wroteRows || window.wasAlone()) {
-                context.problem(
-                    Loss.UNKNOWN_DELTA_COMMIT.of(table.location));
+                context.problem(Loss.UNKNOWN_DELTA_COMMIT.of(table.location));
               }
               return withoutLog;
             }));

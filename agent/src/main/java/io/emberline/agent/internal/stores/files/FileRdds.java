@@ -1,6 +1,5 @@
 package io.emberline.agent.internal.stores.files;
 
-import io.emberline.facets.internal.Loss;
 import io.emberline.agent.internal.lineage.catalog.RelationCache;
 import io.emberline.agent.internal.lineage.catalog.TableMemory;
 import io.emberline.agent.internal.spark.CapturedValues;
@@ -12,6 +11,7 @@ import io.emberline.agent.spi.spark.Accessor;
 import io.emberline.agent.spi.spark.Rdds;
 import io.emberline.agent.spi.spark.Scala;
 import io.emberline.facets.Dataset;
+import io.emberline.facets.internal.Loss;
 import java.net.URI;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -90,8 +90,7 @@ public final class FileRdds implements Connector {
     if (isDescribed(roots) || scan == null) {
       return roots.source(List.of());
     }
-    context.problem(
-        Loss.PARTIAL_SCHEMA.of());
+    context.problem(Loss.PARTIAL_SCHEMA.of());
     return roots.source(context.schema(scan.readSchema()));
   }
 

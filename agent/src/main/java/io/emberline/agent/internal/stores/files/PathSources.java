@@ -1,6 +1,5 @@
 package io.emberline.agent.internal.stores.files;
 
-import io.emberline.facets.internal.Loss;
 import io.emberline.agent.internal.spark.CapturedValues;
 import io.emberline.agent.spi.Connector;
 import io.emberline.agent.spi.ConnectorContext;
@@ -10,6 +9,7 @@ import io.emberline.agent.spi.WriteTarget;
 import io.emberline.agent.spi.spark.Scala;
 import io.emberline.facets.Dataset;
 import io.emberline.facets.Volume;
+import io.emberline.facets.internal.Loss;
 import java.net.URI;
 import java.util.List;
 import java.util.Map;
@@ -69,7 +69,8 @@ public final class PathSources implements Connector {
                     files ->
                         isPlain
                             ? List.of(dataset.withVolume(files))
-                            : proven(dataset.withVolume(files), Loss.UNKNOWN_SINK, endpoint, context)));
+                            : proven(
+                                dataset.withVolume(files), Loss.UNKNOWN_SINK, endpoint, context)));
           }
           return certain;
         };

@@ -1,6 +1,5 @@
 package io.emberline.agent.internal.stores.hudi;
 
-import io.emberline.facets.internal.Loss;
 import io.emberline.agent.spi.ConnectorContext;
 import io.emberline.agent.spi.Endpoints;
 import io.emberline.agent.spi.PlanEndpoint;
@@ -12,6 +11,7 @@ import io.emberline.agent.spi.spark.Plans;
 import io.emberline.agent.spi.spark.Scala;
 import io.emberline.facets.Dataset;
 import io.emberline.facets.Lifecycle;
+import io.emberline.facets.internal.Loss;
 import java.net.URI;
 import java.util.ArrayList;
 import java.util.List;
@@ -141,8 +141,7 @@ final class HudiCommands {
         .conf()
         .get("spark.sql.catalogImplementation", "")
         .equals("hive")) {
-      context.unnamed(
-          Loss.MAY_HAVE_CREATED.of(name.unquotedString()));
+      context.unnamed(Loss.MAY_HAVE_CREATED.of(name.unquotedString()));
     }
     return true;
   }

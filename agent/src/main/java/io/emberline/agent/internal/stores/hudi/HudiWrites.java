@@ -1,12 +1,12 @@
 package io.emberline.agent.internal.stores.hudi;
 
-import io.emberline.facets.internal.Loss;
 import io.emberline.agent.spi.ConnectorContext;
 import io.emberline.agent.spi.Lookup;
 import io.emberline.agent.spi.WriteResult;
 import io.emberline.agent.spi.WriteTarget;
 import io.emberline.facets.Dataset;
 import io.emberline.facets.Volume;
+import io.emberline.facets.internal.Loss;
 import java.util.List;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.types.StructType;
@@ -65,8 +65,7 @@ final class HudiWrites {
 
   private Dataset describe(List<HudiCommit> commits, boolean isRowLevel) {
     if (commits.size() > 1) {
-      context.problem(
-          Loss.CONCURRENT_COMMITS.of(commits.size(), dataset.name().name()));
+      context.problem(Loss.CONCURRENT_COMMITS.of(commits.size(), dataset.name().name()));
       return dataset.withVolume(Volume.UNMEASURED);
     }
     return commits.isEmpty() ? dataset : commits.get(0).describe(dataset, isRowLevel);

@@ -1,11 +1,11 @@
 package io.emberline.agent.internal.stores.iceberg;
 
-import io.emberline.facets.internal.Loss;
 import io.emberline.agent.spi.ConnectorContext;
 import io.emberline.agent.spi.SessionTables;
 import io.emberline.facets.Dataset;
 import io.emberline.facets.DatasetName;
 import io.emberline.facets.Facet;
+import io.emberline.facets.internal.Loss;
 import java.net.URI;
 import java.util.ArrayList;
 import java.util.List;
@@ -36,8 +36,7 @@ final class IcebergCatalog {
     facets.add(context.catalogFacet("iceberg", type, name, setting("uri"), setting("warehouse")));
     DatasetName link = symlink(table);
     if (link == null) {
-      context.problem(
-          Loss.NO_CATALOG_ADDRESS.of(name));
+      context.problem(Loss.NO_CATALOG_ADDRESS.of(name));
     }
     return dataset.facets(facets).symlinks(link == null ? List.of() : List.of(link));
   }

@@ -1,6 +1,5 @@
 package io.emberline.agent.internal.stores.iceberg;
 
-import io.emberline.facets.internal.Loss;
 import io.emberline.agent.spi.ConnectorContext;
 import io.emberline.agent.spi.ReadSource;
 import io.emberline.agent.spi.ScanResult;
@@ -11,6 +10,7 @@ import io.emberline.facets.Dataset;
 import io.emberline.facets.Facet;
 import io.emberline.facets.PlainFacet;
 import io.emberline.facets.Volume;
+import io.emberline.facets.internal.Loss;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;

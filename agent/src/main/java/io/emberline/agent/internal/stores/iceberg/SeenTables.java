@@ -1,12 +1,11 @@
 package io.emberline.agent.internal.stores.iceberg;
 
-import io.emberline.facets.internal.BoundedMap;
-import io.emberline.facets.internal.Loss;
 import io.emberline.agent.spi.ConnectorContext;
 import io.emberline.agent.spi.Lookup;
 import io.emberline.agent.spi.WriteResult;
 import io.emberline.facets.Dataset;
-import java.util.LinkedHashMap;
+import io.emberline.facets.internal.BoundedMap;
+import io.emberline.facets.internal.Loss;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -20,8 +19,7 @@ import org.jspecify.annotations.Nullable;
 final class SeenTables {
   private static final int MAX_TABLES = 200;
 
-  private final Map<String, Dataset> byName =
-      new BoundedMap<>(MAX_TABLES);
+  private final Map<String, Dataset> byName = new BoundedMap<>(MAX_TABLES);
 
   void add(IcebergTable table, Dataset dataset) {
     byName.put(table.fullName().toLowerCase(Locale.ROOT), dataset);
@@ -48,8 +46,7 @@ final class SeenTables {
                 return measure.apply(table, table.dataset(context));
               }));
     } else if (known == null) {
-      context.problem(
-          Loss.NO_LOCATION.of(name.inCatalog()));
+      context.problem(Loss.NO_LOCATION.of(name.inCatalog()));
     }
     return measure.apply(
         null,

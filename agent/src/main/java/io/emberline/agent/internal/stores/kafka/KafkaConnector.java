@@ -1,6 +1,5 @@
 package io.emberline.agent.internal.stores.kafka;
 
-import io.emberline.facets.internal.Loss;
 import io.emberline.agent.spi.Connector;
 import io.emberline.agent.spi.ConnectorContext;
 import io.emberline.agent.spi.PlanEndpoint;
@@ -12,6 +11,7 @@ import io.emberline.agent.spi.spark.Rdds;
 import io.emberline.agent.spi.spark.Scala;
 import io.emberline.facets.Dataset;
 import io.emberline.facets.Volume;
+import io.emberline.facets.internal.Loss;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

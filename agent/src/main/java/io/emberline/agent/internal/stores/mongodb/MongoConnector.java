@@ -1,6 +1,5 @@
 package io.emberline.agent.internal.stores.mongodb;
 
-import io.emberline.facets.internal.Loss;
 import io.emberline.agent.spi.Connector;
 import io.emberline.agent.spi.ConnectorContext;
 import io.emberline.agent.spi.PlanEndpoint;
@@ -8,6 +7,7 @@ import io.emberline.agent.spi.ReadSource;
 import io.emberline.agent.spi.WriteTarget;
 import io.emberline.agent.spi.spark.Scala;
 import io.emberline.facets.Dataset;
+import io.emberline.facets.internal.Loss;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -43,8 +43,7 @@ public final class MongoConnector implements Connector {
     String namespace = address.namespace();
     List<String> names = address.collections();
     if (namespace == null || names.isEmpty()) {
-      context.unnamed(
-          Loss.NO_COLLECTION.of());
+      context.unnamed(Loss.NO_COLLECTION.of());
       return List.of();
     }
     List<Dataset> datasets = new ArrayList<>();

@@ -1,9 +1,9 @@
 package io.emberline.agent.internal.stores.rdds;
 
-import io.emberline.facets.internal.Loss;
 import io.emberline.agent.spi.ConnectorContext;
 import io.emberline.agent.spi.spark.Rdds;
 import io.emberline.facets.Dataset;
+import io.emberline.facets.internal.Loss;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -88,8 +88,7 @@ final class FrameFeeds {
           && last < gap
           && isSplit
           && last > Collections.min(own) - DOUBTFUL_IDS) {
-        context.problem(
-            Loss.MIXED_BROADCASTS.of());
+        context.problem(Loss.MIXED_BROADCASTS.of());
       }
     }
     byFrame.put(frame, claimed);

@@ -1,9 +1,9 @@
 package io.emberline.agent.internal.stores.rdds;
 
-import io.emberline.facets.internal.Loss;
 import io.emberline.agent.internal.spark.CapturedValues;
 import io.emberline.agent.spi.ConnectorContext;
 import io.emberline.agent.spi.spark.Scala;
+import io.emberline.facets.internal.Loss;
 import java.net.URI;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.spark.internal.io.HadoopWriteConfigUtil;

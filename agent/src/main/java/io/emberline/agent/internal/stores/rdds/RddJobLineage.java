@@ -1,23 +1,22 @@
 package io.emberline.agent.internal.stores.rdds;
 
-import java.util.concurrent.CompletableFuture;
 import io.emberline.agent.internal.input.capture.JobStarted;
-import io.emberline.agent.internal.stores.files.WrittenFiles;
 import io.emberline.agent.internal.lineage.naming.JobNames;
 import io.emberline.agent.internal.lineage.naming.SavedModels;
+import io.emberline.agent.internal.runs.Footprint;
 import io.emberline.agent.internal.runs.RunLineage;
 import io.emberline.agent.internal.runs.RunScope;
-import io.emberline.agent.internal.runs.Footprint;
 import io.emberline.agent.internal.spark.Executions;
 import io.emberline.agent.internal.spark.StageInfos;
+import io.emberline.agent.internal.stores.files.WrittenFiles;
 import io.emberline.agent.spi.spark.Rdds;
 import io.emberline.facets.Dataset;
 import io.emberline.facets.Volume;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.scheduler.StageInfo;
@@ -123,7 +122,10 @@ public final class RddJobLineage implements RunLineage {
                   files -> files.withRows(rows)),
               written::set);
     }
-    return scope.lookups().idle().thenApply(idle -> summary(Dataset.merged(read), outputs(written.get())));
+    return scope
+        .lookups()
+        .idle()
+        .thenApply(idle -> summary(Dataset.merged(read), outputs(written.get())));
   }
 
   private List<Dataset> outputs(@Nullable Volume written) {

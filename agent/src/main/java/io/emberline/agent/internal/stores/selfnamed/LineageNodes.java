@@ -1,6 +1,5 @@
 package io.emberline.agent.internal.stores.selfnamed;
 
-import io.emberline.facets.internal.Loss;
 import io.emberline.agent.spi.Connector;
 import io.emberline.agent.spi.ConnectorContext;
 import io.emberline.agent.spi.Endpoints;
@@ -12,6 +11,7 @@ import io.emberline.agent.spi.spark.Plans;
 import io.emberline.agent.spi.spark.Scala;
 import io.emberline.facets.Dataset;
 import io.emberline.facets.DatasetName;
+import io.emberline.facets.internal.Loss;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;

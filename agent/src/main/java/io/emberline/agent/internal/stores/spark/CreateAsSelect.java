@@ -1,6 +1,5 @@
 package io.emberline.agent.internal.stores.spark;
 
-import io.emberline.facets.internal.Loss;
 import io.emberline.agent.spi.Connector;
 import io.emberline.agent.spi.ConnectorContext;
 import io.emberline.agent.spi.WriteResult;
@@ -9,6 +8,7 @@ import io.emberline.agent.spi.spark.Accessor;
 import io.emberline.agent.spi.spark.Scala;
 import io.emberline.facets.Dataset;
 import io.emberline.facets.Lifecycle;
+import io.emberline.facets.internal.Loss;
 import java.net.URI;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;

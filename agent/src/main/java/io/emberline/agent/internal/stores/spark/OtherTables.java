@@ -1,6 +1,5 @@
 package io.emberline.agent.internal.stores.spark;
 
-import io.emberline.facets.internal.Loss;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.emberline.agent.spi.Connector;
 import io.emberline.agent.spi.ConnectorContext;
@@ -12,6 +11,7 @@ import io.emberline.facets.Dataset;
 import io.emberline.facets.DatasetName;
 import io.emberline.facets.Facet;
 import io.emberline.facets.PlainFacet;
+import io.emberline.facets.internal.Loss;
 import io.emberline.facets.internal.SchemaUrls;
 import java.io.IOException;
 import java.util.ArrayList;

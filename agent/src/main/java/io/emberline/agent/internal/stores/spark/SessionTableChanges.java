@@ -1,6 +1,5 @@
 package io.emberline.agent.internal.stores.spark;
 
-import io.emberline.facets.internal.Loss;
 import io.emberline.agent.internal.lineage.catalog.KnownTable;
 import io.emberline.agent.internal.lineage.catalog.SessionCatalogView;
 import io.emberline.agent.internal.lineage.catalog.TableMemory;
@@ -10,6 +9,7 @@ import io.emberline.agent.spi.WriteResult;
 import io.emberline.facets.Dataset;
 import io.emberline.facets.DatasetName;
 import io.emberline.facets.SchemaField;
+import io.emberline.facets.internal.Loss;
 import java.net.URI;
 import java.util.List;
 import java.util.Locale;

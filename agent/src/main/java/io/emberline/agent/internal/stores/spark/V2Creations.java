@@ -1,6 +1,5 @@
 package io.emberline.agent.internal.stores.spark;
 
-import io.emberline.facets.internal.Loss;
 import io.emberline.agent.internal.lineage.catalog.KnownTable;
 import io.emberline.agent.internal.lineage.catalog.SessionCatalogView;
 import io.emberline.agent.internal.lineage.catalog.TableMemory;
@@ -16,6 +15,7 @@ import io.emberline.agent.spi.spark.Scala;
 import io.emberline.facets.Dataset;
 import io.emberline.facets.Lifecycle;
 import io.emberline.facets.SchemaField;
+import io.emberline.facets.internal.Loss;
 import java.net.URI;
 import java.util.List;
 import org.apache.hadoop.fs.Path;

@@ -1,6 +1,5 @@
 package io.emberline.agent.internal.stores.spark;
 
-import io.emberline.facets.internal.Loss;
 import io.emberline.agent.internal.lineage.catalog.KnownTable;
 import io.emberline.agent.internal.lineage.catalog.TableMemory;
 import io.emberline.agent.spi.Connector;
@@ -14,6 +13,7 @@ import io.emberline.agent.spi.spark.Plans;
 import io.emberline.agent.spi.spark.Scala;
 import io.emberline.facets.Dataset;
 import io.emberline.facets.Lifecycle;
+import io.emberline.facets.internal.Loss;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;

@@ -1,12 +1,12 @@
 package io.emberline.agent.internal.stores.spark;
 
-import io.emberline.facets.internal.Loss;
 import io.emberline.agent.spi.Connector;
 import io.emberline.agent.spi.ConnectorContext;
 import io.emberline.agent.spi.PlanEndpoint;
 import io.emberline.agent.spi.ReadSource;
 import io.emberline.agent.spi.WriteTarget;
 import io.emberline.agent.spi.spark.Scala;
+import io.emberline.facets.internal.Loss;
 import java.util.List;
 import java.util.Set;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;

@@ -1,6 +1,5 @@
 package io.emberline.agent.internal.lineage.columns;
 
-import io.emberline.facets.Problem;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.emberline.agent.internal.guard.Problems;
@@ -8,6 +7,7 @@ import io.emberline.facets.ColumnLineage;
 import io.emberline.facets.ColumnSource;
 import io.emberline.facets.ColumnSource.Kind;
 import io.emberline.facets.DatasetName;
+import io.emberline.facets.Problem;
 import io.emberline.settings.internal.Settings;
 import java.util.ArrayList;
 import java.util.List;
@@ -71,7 +71,8 @@ class ColumnTracerTest {
   @Test
   void shedsAPlanPastTheLimitOfNodes() {
     assertThat(trace(filters(100_000))).isNull();
-    assertThat(problems.all()).extracting(Problem::message)
+    assertThat(problems.all())
+        .extracting(Problem::message)
         .containsExactly("Column lineage is left out: the plan has more than 100000 nodes");
   }
 
@@ -93,13 +94,21 @@ class ColumnTracerTest {
             .collect(Collectors.toList());
 
     assertThat(trace(table(columns(500)))).isNull();
-    assertThat(problems.all()).extracting(Problem::message).singleElement().asString().contains("200000 sources");
+    assertThat(problems.all())
+        .extracting(Problem::message)
+        .singleElement()
+        .asString()
+        .contains("200000 sources");
   }
 
   @Test
   void honoursTheUsersLimitOfColumns() {
     assertThat(trace(table(List.of(a, b)), "schemaSizeLimit", "1")).isNull();
-    assertThat(problems.all()).extracting(Problem::message).singleElement().asString().contains("schemaSizeLimit");
+    assertThat(problems.all())
+        .extracting(Problem::message)
+        .singleElement()
+        .asString()
+        .contains("schemaSizeLimit");
   }
 
   @Test

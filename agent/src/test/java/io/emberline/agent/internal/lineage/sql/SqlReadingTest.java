@@ -84,7 +84,7 @@ class SqlReadingTest {
 
     assertThat(reading.tables).extracting(DatasetName::name).containsExactly("t", "u");
     assertThat(text(reading.lineage)).doesNotContain("u.a");
-    assertThat(reading.problem).startsWith("Column lineage is incomplete");
+    assertThat(reading.problem.message()).startsWith("Column lineage is incomplete");
   }
 
   @ParameterizedTest
@@ -93,7 +93,9 @@ class SqlReadingTest {
     SqlReading reading = read(sql, "other", "a");
 
     assertThat(reading.tables).isEmpty();
-    assertThat(reading.problem).startsWith("Cannot name the tables").doesNotContain("hunter2");
+    assertThat(reading.problem.message())
+        .startsWith("Cannot name the tables")
+        .doesNotContain("hunter2");
   }
 
   @Test
@@ -123,7 +125,7 @@ class SqlReadingTest {
     SqlReading reading =
         SqlReading.of(sql, "other", List.of("a"), SqlReadingTest::table, Duration.ofMillis(500));
 
-    assertThat(reading.problem).contains("the parser takes too long");
+    assertThat(reading.problem.message()).contains("the parser takes too long");
   }
 
   private static SqlReading read(String sql, String dialect, String names) {

@@ -1,11 +1,11 @@
 package io.emberline.agent.internal.runs.lookups;
 
-import io.emberline.facets.Problem;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.emberline.agent.internal.guard.Guard;
 import io.emberline.agent.internal.guard.Problems;
 import io.emberline.agent.spi.Lookup;
+import io.emberline.facets.Problem;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -60,7 +60,9 @@ class LookupPoolTest {
     assertThat(wasInterrupted.get()).isFalse();
     pool.deliver();
     assertThat(answers).isEmpty();
-    assertThat(problems.all()).extracting(Problem::message).containsExactly("Cannot read the log: no answer within 20 ms");
+    assertThat(problems.all())
+        .extracting(Problem::message)
+        .containsExactly("Cannot read the log: no answer within 20 ms");
   }
 
   @Test
@@ -68,12 +70,16 @@ class LookupPoolTest {
     LookupPool pool = pool(NEVER);
     RunLookups run = pool.forRun(problems);
     run.start(hanging(new CompletableFuture<>()), answers::add);
-    run.whenIdle(() -> answers.add("ended"));
+    run.idle().thenRun(() -> answers.add("ended"));
 
     pool.close(Duration.ZERO);
 
     assertThat(answers).containsExactly("ended");
-    assertThat(problems.all()).extracting(Problem::message).singleElement().asString().contains("application ended first");
+    assertThat(problems.all())
+        .extracting(Problem::message)
+        .singleElement()
+        .asString()
+        .contains("application ended first");
   }
 
   private LookupPool pool(Duration limit) {

@@ -2,6 +2,7 @@ package io.emberline.it.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.emberline.it.harness.AgentMembers;
 import io.emberline.it.harness.Figures;
 import io.emberline.it.harness.Run;
 import io.emberline.it.harness.Runs;
@@ -104,6 +105,16 @@ class HudiScenarios {
 
   private static Map<String, Long> changes(long inserted, long updated, long deleted, long copied) {
     return Map.of("inserted", inserted, "updated", updated, "deleted", deleted, "copied", copied);
+  }
+
+  @Test
+  @Tag("short")
+  void everyMemberThatIsReadByNameResolves() throws Exception {
+    AgentMembers members = new AgentMembers(".*\\.hudi\\..*");
+
+    assertThat(members.missing).isEmpty();
+    assertThat(members.absentClasses).isEmpty();
+    assertThat(members.found).isNotEmpty();
   }
 
   @Test

@@ -174,7 +174,8 @@ class IcebergWritesIT {
     Run run = run("MERGE INTO $T t USING source s ON t.id = s.id WHEN MATCHED THEN UPDATE SET *");
 
     assertCommitted(run);
-    assertThat(run.rowChanges(home).get("updated")).isIn(null, 1000L);
+    assertThat(run.writes().get(home).rows).isEqualTo(1000L);
+    assertThat(run.rowChanges(home)).as("Spark counts the sample's rows too").isEmpty();
   }
 
   @Test

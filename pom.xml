@@ -30,6 +30,7 @@
     <module>examples</module>
     <module>examples/custom-transport</module>
     <module>integration-tests</module>
+    <module>integration-tests/scenarios</module>
   </modules>
 
   <properties>
@@ -39,6 +40,8 @@
     <maven.compiler.release>11</maven.compiler.release>
     <!-- -DfailOnWarning=false lists every warning instead of stopping at the first. -->
     <failOnWarning>true</failOnWarning>
+    <!-- The profile "coverage" puts its agent here. -->
+    <argLine/>
 
     <openlineage.version>1.55.0</openlineage.version>
     <jackson.version>2.18.11</jackson.version>
@@ -206,6 +209,39 @@
   </build>
 
   <profiles>
+    <!-- The script .ci/coverage uses it. -->
+    <profile>
+      <id>coverage</id>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.jacoco</groupId>
+            <artifactId>jacoco-maven-plugin</artifactId>
+            <version>0.8.16</version>
+            <configuration>
+              <!-- One file for all modules, since the agent is mostly tested from another. -->
+              <destFile>${maven.multiModuleProjectDirectory}/target/jacoco.exec</destFile>
+              <dataFile>${maven.multiModuleProjectDirectory}/target/jacoco.exec</dataFile>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>prepare-agent</goal>
+                </goals>
+                <configuration>
+                  <includes>
+                    <include>io.emberline.*</include>
+                  </includes>
+                  <excludes>
+                    <exclude>io.emberline.shaded.*</exclude>
+                  </excludes>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <!-- On unless -Dquick is given. -->
     <profile>
       <id>checks</id>

@@ -264,7 +264,7 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <argLine>@${maven.multiModuleProjectDirectory}/.ci/config/spark-jvm.args -XX:TieredStopAtLevel=1</argLine>
+          <argLine>@{argLine} @${maven.multiModuleProjectDirectory}/.ci/config/spark-jvm.args -XX:TieredStopAtLevel=1</argLine>
         </configuration>
       </plugin>
       <plugin>

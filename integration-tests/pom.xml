@@ -21,6 +21,8 @@
     <delta.version>4.4.1</delta.version>
     <tests.excluded>**/connect/**</tests.excluded>
     <tests.alsoExcluded>none</tests.alsoExcluded>
+    <!-- -DexcludedGroups=none also runs those that mostly wait. -->
+    <excludedGroups>slow</excludedGroups>
     <maven.install.skip>true</maven.install.skip>
   </properties>
 
@@ -200,7 +202,7 @@
           <testExcludes>
             <exclude>${tests.excluded}</exclude>
             <exclude>${tests.alsoExcluded}</exclude>
-            <!-- The script "cluster" compiles these, against the connectors that it installs. -->
+            <!-- The module "scenarios" compiles these, against their connectors. -->
             <exclude>**/cluster/**</exclude>
           </testExcludes>
         </configuration>
@@ -255,8 +257,7 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
-          <argLine>@${maven.multiModuleProjectDirectory}/.ci/config/spark-jvm.args -Xmx3g -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=400m -XX:+UseSerialGC</argLine>
-          <runOrder>alphabetical</runOrder>
+          <argLine>@{argLine} @${maven.multiModuleProjectDirectory}/.ci/config/spark-jvm.args -Xmx3g -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=400m -XX:+UseSerialGC</argLine>
           <failIfNoTests>true</failIfNoTests>
           <environmentVariables>
             <SPARK_LOCAL_IP>127.0.0.1</SPARK_LOCAL_IP>
@@ -365,7 +366,7 @@
         <scala.version>2.13</scala.version>
         <!-- Neither Iceberg nor Delta has a build for this Spark. -->
         <tests.alsoExcluded>**/lakes/**</tests.alsoExcluded>
-        <excludedGroups>lake</excludedGroups>
+        <excludedGroups>slow,lake</excludedGroups>
         <maven.test.dependency.excludes>org.apache.iceberg:*,io.delta:*</maven.test.dependency.excludes>
       </properties>
     </profile>

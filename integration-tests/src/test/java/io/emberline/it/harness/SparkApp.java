@@ -290,6 +290,11 @@ public final class SparkApp implements BeforeEachCallback, AfterEachCallback {
     return session().range(0, 50, 1, 1).selectExpr("id", "concat('name', id) name", "id % 5 tier");
   }
 
+  @Override
+  public String toString() {
+    return settings.toString();
+  }
+
   /** A piece of a Spark job. */
   public interface Work {
     void run() throws Exception;

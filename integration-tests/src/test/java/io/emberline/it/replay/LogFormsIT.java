@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.emberline.it.harness.Replayed;
 import io.emberline.it.harness.Run;
 import io.emberline.it.harness.Runs;
 import java.io.ByteArrayOutputStream;

@@ -2,6 +2,7 @@ package io.emberline.it.replay;
 
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.emberline.it.harness.Replayed;
 import io.emberline.it.harness.SparkApp;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -7,20 +7,25 @@ import static org.apache.spark.sql.functions.udf;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.emberline.it.harness.Replayed;
+import io.emberline.it.harness.Run;
 import io.emberline.it.harness.SparkApp;
 import java.io.IOException;
 import java.lang.management.GarbageCollectorMXBean;
 import java.lang.management.ManagementFactory;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.hadoop.mapreduce.JobContext;
 import org.apache.hadoop.mapreduce.TaskAttemptContext;
 import org.apache.parquet.hadoop.ParquetOutputCommitter;
+import org.apache.spark.SparkContext;
 import org.apache.spark.SparkEnv;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.DataFrameReader;
@@ -28,25 +33,42 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.api.java.UDF1;
 import org.apache.spark.sql.types.DataTypes;
+import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /**
  * Each finding on a real job that has its fault, and not on the nearest job that is sound. Tasks
- * sleep, so eight slots are real on any machine.
+ * sleep, so eight slots are real on any machine. With {@code -Demberline.record=true} it renews the
+ * log for {@link RecordedFindingsIT}.
  */
+@Tag("slow")
 class FindingsIT {
+  static final String NOTHING = "nothing";
+
+  private static final Path LOGS = Replayed.newFolder();
   private static final int SLOTS = 8;
 
   @RegisterExtension
   static SparkApp spark =
-      SparkApp.with(
-          "spark.master", "local[" + SLOTS + "]",
-          "spark.sql.shuffle.partitions", String.valueOf(SLOTS),
-          "spark.sql.extensions", "io.delta.sql.DeltaSparkSessionExtension",
-          "spark.sql.catalog.spark_catalog", "org.apache.spark.sql.delta.catalog.DeltaCatalog",
-          "spark.databricks.delta.snapshotPartitions", "1");
+      Replayed.logging(
+          LOGS,
+          "spark.eventLog.compress",
+          "false",
+          "spark.eventLog.rolling.enabled",
+          "false",
+          "spark.master",
+          "local[" + SLOTS + "]",
+          "spark.sql.shuffle.partitions",
+          String.valueOf(SLOTS),
+          "spark.sql.extensions",
+          "io.delta.sql.DeltaSparkSessionExtension",
+          "spark.sql.catalog.spark_catalog",
+          "org.apache.spark.sql.delta.catalog.DeltaCatalog",
+          "spark.databricks.delta.snapshotPartitions",
+          "1");
 
   private static String source;
 
@@ -73,6 +95,14 @@ class FindingsIT {
       source = spark.parquet("orders", spark.orders(80, SLOTS));
     }
     orders = spark.read(source);
+  }
+
+  @AfterAll
+  static void record() throws IOException {
+    if (Boolean.getBoolean("emberline.record")) {
+      SparkApp.stopRunning();
+      Recording.keep(LOGS);
+    }
   }
 
   @Test
@@ -324,16 +354,33 @@ class FindingsIT {
   }
 
   private static void assertSound(SparkApp.Work job) {
-    assertThat(findings(job, "")).isEmpty();
+    assertThat(findings(job, NOTHING)).isEmpty();
+  }
+
+  private static List<JsonNode> findings(SparkApp.Work job, String planted) {
+    SparkContext context = spark.session().sparkContext();
+    SparkApp.Work described =
+        () -> {
+          context.setJobDescription(Recording.PLANTED + planted);
+          job.run();
+          context.setJobDescription(null);
+        };
+    return findings(spark.watch(described).only(), planted);
   }
 
   /** On a slow machine the driver really is most of a short run, whatever the job. */
-  private static List<JsonNode> findings(SparkApp.Work job, String wanted) {
+  private static List<JsonNode> findings(Run run, String planted) {
     List<JsonNode> findings = new ArrayList<>();
-    new StagesFacet(spark.watch(job).only()).json.get("findings").forEach(findings::add);
+    new StagesFacet(run).json.get("findings").forEach(findings::add);
     findings.removeIf(
-        finding -> !wanted.equals("DRIVER") && finding.get("kind").asText().equals("DRIVER"));
+        finding -> !planted.equals("DRIVER") && finding.get("kind").asText().equals("DRIVER"));
     return findings;
+  }
+
+  static List<String> kinds(Run run, String planted) {
+    return findings(run, planted).stream()
+        .map(finding -> finding.get("kind").asText())
+        .collect(Collectors.toList());
   }
 
   private static void run(Dataset<Row> query) {

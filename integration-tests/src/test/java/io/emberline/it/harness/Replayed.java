@@ -1,14 +1,12 @@
-package io.emberline.it.replay;
+package io.emberline.it.harness;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.emberline.agent.internal.input.log.ReplayCommand;
-import io.emberline.it.harness.EventFile;
-import io.emberline.it.harness.Runs;
-import io.emberline.it.harness.SparkApp;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.PrintStream;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.Paths;
@@ -18,10 +16,10 @@ import java.util.stream.Collectors;
 import org.apache.spark.SparkConf;
 
 /** One finished replay, in the tests' own JVM. */
-final class Replayed {
-  final int status;
-  final String err;
-  final Runs runs;
+public final class Replayed {
+  public final int status;
+  public final String err;
+  public final Runs runs;
 
   private Replayed(int status, String err, Runs runs) {
     this.status = status;
@@ -29,23 +27,28 @@ final class Replayed {
     this.runs = runs;
   }
 
-  static Path newFolder() throws IOException {
-    return Files.createTempDirectory(Paths.get("target"), "replay").toRealPath();
+  public static Path newFolder() {
+    try {
+      return Files.createTempDirectory(Paths.get("target"), "replay").toRealPath();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   /** Returns a Spark that runs the listener and also writes an event log to {@code logs}. */
-  static SparkApp logging(Path logs, String... settings) {
+  public static SparkApp logging(Path logs, String... settings) {
     String[] all = Arrays.copyOf(settings, settings.length + 4);
     String[] own = {"spark.eventLog.enabled", "true", "spark.eventLog.dir", logs.toString()};
     System.arraycopy(own, 0, all, settings.length, own.length);
     return SparkApp.with(all);
   }
 
-  static Replayed of(Object... arguments) throws IOException {
+  public static Replayed of(Object... arguments) throws IOException {
     return with(Map.of(), arguments);
   }
 
-  static Replayed with(Map<String, String> settings, Object... arguments) throws IOException {
+  public static Replayed with(Map<String, String> settings, Object... arguments)
+      throws IOException {
     SparkApp.stopRunning();
     Path home = newFolder();
     SparkConf conf = new SparkConf(false);

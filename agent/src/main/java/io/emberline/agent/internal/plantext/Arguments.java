@@ -1,5 +1,7 @@
 package io.emberline.agent.internal.plantext;
 
+import java.util.LinkedHashSet;
+import java.util.Set;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -31,8 +33,7 @@ public final class Arguments {
     int depth = 0;
     int start = 0;
     for (int i = 0; i < text.length(); i++) {
-      char c = text.charAt(i);
-      depth += c == '(' || c == '[' ? 1 : c == ')' || c == ']' ? -1 : 0;
+      depth += opening(text.charAt(i));
       if (depth == 0 && text.startsWith(", ", i)) {
         parts.add(text.substring(start, i));
         start = i + 2;
@@ -45,6 +46,41 @@ public final class Arguments {
   public String part(int index) {
     List<String> parts = parts();
     return index < parts.size() ? parts.get(index) : "";
+  }
+
+  /** Returns the items inside the bracket at a position, without one that Spark has cut short. */
+  List<String> itemsAt(int open) {
+    List<String> items = new ArrayList<>();
+    int depth = 0;
+    int from = open + 1;
+    for (int i = from; open >= 0 && depth >= 0 && i < text.length(); i++) {
+      depth += opening(text.charAt(i));
+      if (depth < 0 || (depth == 0 && text.charAt(i) == ',')) {
+        if (i > from) {
+          items.add(text.substring(from, i).strip());
+        }
+        from = i + 1;
+      }
+    }
+    return items;
+  }
+
+  /** Returns the outermost calls, which in a Python node are the user's functions. */
+  public List<String> calls() {
+    Set<String> names = new LinkedHashSet<>();
+    int depth = 0;
+    for (int i = 0; i < text.length(); i++) {
+      if (text.charAt(i) == '(' && depth++ == 0) {
+        names.add(
+            text.startsWith("<lambda>", i - "<lambda>".length())
+                ? "lambda"
+                : wordBefore(text, i));
+      } else if (text.charAt(i) == ')' && --depth == 0 && !text.startsWith("#", i + 1)) {
+        break; // not a call that Spark gave an id: a literal may have unbalanced the brackets
+      }
+    }
+    names.remove("");
+    return List.copyOf(names);
   }
 
   /** Returns the first group of the pattern's first match, unless Spark has redacted it. */
@@ -69,5 +105,27 @@ public final class Arguments {
       }
     }
     return options;
+  }
+
+  /** Returns the letters, digits and underscores that end before a position. */
+  static String wordBefore(String text, int end) {
+    int start = end;
+    while (start > 0 && Character.isJavaIdentifierPart(text.charAt(start - 1))) {
+      start--;
+    }
+    return text.substring(start, end);
+  }
+
+  /** Returns the digits that begin at a position. */
+  static String digitsAt(String text, int start) {
+    int end = start;
+    while (end < text.length() && text.charAt(end) >= '0' && text.charAt(end) <= '9') {
+      end++;
+    }
+    return text.substring(start, end);
+  }
+
+  private static int opening(char c) {
+    return c == '(' || c == '[' ? 1 : c == ')' || c == ']' ? -1 : 0;
   }
 }

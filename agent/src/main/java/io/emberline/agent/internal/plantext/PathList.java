@@ -19,6 +19,7 @@ public abstract class PathList {
   private static final Pattern LIST =
       Pattern.compile("([\\w$]*+) ?(?:\\((\\d{1,9}) paths\\))?\\[(.*)", Pattern.DOTALL);
   private static final Pattern REST = Pattern.compile(", \\.\\.\\.(?: (\\d{1,9}) entries)?]$");
+  private static final Pattern END = Pattern.compile("(?:]|\\.\\.\\.)$");
   private static final Pattern BETWEEN_PATHS = Pattern.compile(", (?=[A-Za-z][\\w+.-]*:/|/)");
 
   /** Spark 3.1 ends a list at this length without a sign. Later ones give the count. */
@@ -55,7 +56,7 @@ public abstract class PathList {
     Matcher rest = REST.matcher(body);
     boolean hasRest = rest.find();
     boolean endsInPath = !hasRest && !body.endsWith("]");
-    body = hasRest ? body.substring(0, rest.start()) : body.replaceFirst("(?:]|\\.\\.\\.)$", "");
+    body = hasRest ? body.substring(0, rest.start()) : END.matcher(body).replaceFirst("");
     List<String> paths = new ArrayList<>(List.of(BETWEEN_PATHS.split(body, -1)));
     paths.remove("");
     String beginning = paths.isEmpty() ? "" : paths.get(0);

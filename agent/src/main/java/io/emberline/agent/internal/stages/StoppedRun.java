@@ -1,7 +1,7 @@
 package io.emberline.agent.internal.stages;
 
+import io.emberline.agent.internal.plantext.ScanNames;
 import io.emberline.agent.internal.stages.findings.Diagnosis;
-import io.emberline.agent.internal.stages.operators.ScanNames;
 import io.emberline.facets.Dataset;
 import io.emberline.facets.internal.stages.Forecast;
 import io.emberline.facets.internal.stages.StageReport;

@@ -1,5 +1,6 @@
 package io.emberline.agent.internal.input.capture;
 
+import io.emberline.agent.internal.spark.DriverMetrics;
 import io.emberline.agent.internal.spark.Executions;
 import io.emberline.agent.spi.Statement;
 import io.emberline.agent.spi.StatementWatcher;
@@ -35,8 +36,6 @@ import scala.Tuple2;
 
 /** The part of {@link EventCapture} that knows Spark SQL. */
 final class SqlCapture {
-  private static final Accessor UPDATES =
-      Accessor.method(SparkListenerDriverAccumUpdates.class, "accumUpdates");
   private static final Accessor OUTER = Accessor.field("QueryExecutionThread.$outer").ifPresent();
   private static final Accessor STREAM_PLAN = Accessor.field("MicroBatchExecution.plan");
   private static final Accessor SINK_OPTIONS = Accessor.field("MicroBatchExecution.extraOptions");
@@ -76,7 +75,7 @@ final class SqlCapture {
       return ExecutionUpdate.of(
           updates.executionId(),
           event,
-          open != null && open.writesByCommand ? null : filesWritten(updates));
+          open != null && open.writesByCommand ? null : new DriverMetrics(updates).filesWritten());
     } else if (event instanceof ExternalCatalogEvent) {
       OpenExecution open = innermost();
       return ExecutionUpdate.of(
@@ -183,23 +182,5 @@ final class SqlCapture {
             Scala.options(SINK_OPTIONS.find(running)),
             session),
         valuesOf(session));
-  }
-
-  /** Spark holds the metrics weakly, so their names are certain only while the event is posted. */
-  private static @Nullable Volume filesWritten(SparkListenerDriverAccumUpdates event) {
-    Map<String, Long> byName = new HashMap<>();
-    for (Object update : UPDATES.list(event, Object.class)) {
-      Tuple2<?, ?> idAndValue = (Tuple2<?, ?>) update;
-      AccumulatorV2<?, ?> metric = Scala.orNull(AccumulatorContext.get((Long) idAndValue._1()));
-      if (metric != null) {
-        byName.put(Scala.orNull(metric.name()), (Long) idAndValue._2());
-      }
-    }
-    Long rows = byName.get("number of output rows");
-    Long bytes = byName.get("written output");
-    Long files = byName.get("number of written files");
-    return rows == null || bytes == null || files == null
-        ? null
-        : Volume.of(rows, Math.max(0, bytes), files);
   }
 }

@@ -1,5 +1,6 @@
 package io.emberline.agent.internal.lineage.logged;
 
+import io.emberline.agent.internal.spark.DriverMetrics;
 import io.emberline.agent.internal.stages.tasks.RowCount;
 import io.emberline.agent.internal.stages.tasks.TaskTotals;
 import io.emberline.agent.spi.spark.Accessor;
@@ -17,16 +18,6 @@ import scala.Tuple2;
 
 /** The figures of one action: what its tasks counted, and what its driver posted. */
 final class LoggedFigures {
-  private static final Accessor UPDATES =
-      Accessor.method(SparkListenerDriverAccumUpdates.class, "accumUpdates");
-
-  /**
-   * Spark's file writer makes its metrics in this order: files, bytes, rows, partitions and, since
-   * Spark 3.3, two times, of which the driver posts the second.
-   */
-  private static final Set<List<Long>> WRITERS_OFFSETS =
-      Set.of(List.of(0L, 1L, 2L, 3L), List.of(0L, 1L, 2L, 3L, 5L));
-
   private final TaskTotals tasks;
   private final Map<Long, Long> driver = new HashMap<>();
   private final Map<Long, Volume> unnamedWrites = new HashMap<>();
@@ -36,21 +27,14 @@ final class LoggedFigures {
   }
 
   void posted(SparkListenerDriverAccumUpdates event, Set<Long> metricsOfPlan) {
-    TreeMap<Long, Long> values = new TreeMap<>();
-    for (Object update : UPDATES.list(event, Object.class)) {
-      Tuple2<?, ?> pair = (Tuple2<?, ?>) update;
-      values.put(((Number) pair._1()).longValue(), ((Number) pair._2()).longValue());
-    }
-    driver.putAll(values);
-    List<Long> offsets = new ArrayList<>(values.keySet());
-    offsets.replaceAll(id -> id - values.firstKey());
-    if (WRITERS_OFFSETS.contains(offsets) && !metricsOfPlan.contains(values.firstKey())) {
-      List<Long> inOrder = List.copyOf(values.values());
-      // Other metrics can have this shape, but will not have the tasks' own count in its place.
-      if (inOrder.get(2) == tasks.rowsWritten(id -> id == event.executionId())) {
-        unnamedWrites.put(
-            event.executionId(), Volume.of(inOrder.get(2), inOrder.get(1), inOrder.get(0)));
-      }
+    DriverMetrics values = new DriverMetrics(event);
+    driver.putAll(values.byId);
+    Volume written = values.likelyFilesWritten();
+    // Other metrics of this shape will not have the tasks' own count in its place.
+    if (written != null
+        && !metricsOfPlan.contains(values.byId.firstKey())
+        && written.rows().orElse(-1) == tasks.rowsWritten(id -> id == event.executionId())) {
+      unnamedWrites.put(event.executionId(), written);
     }
   }
 

@@ -1,8 +1,8 @@
 package io.emberline.agent.internal.stages.findings;
 
-import io.emberline.agent.internal.stages.operators.PlanStep;
-import io.emberline.agent.internal.stages.operators.PlanStep.Operation;
-import io.emberline.agent.internal.stages.operators.ScanNames;
+import io.emberline.agent.internal.plantext.LoggedNode;
+import io.emberline.agent.internal.plantext.Operation;
+import io.emberline.agent.internal.plantext.ScanNames;
 import io.emberline.facets.Dataset;
 import io.emberline.facets.RowChanges;
 import io.emberline.facets.Volume;
@@ -76,10 +76,10 @@ final class DatasetFaults {
     Set<Long> scanIds = new HashSet<>();
     List<StageEvidence> readers = new ArrayList<>();
     for (StageEvidence stage : run.stages()) {
-      for (PlanStep scan : stage.plan.steps(Operation.SCAN)) {
+      for (LoggedNode scan : stage.plan.steps(Operation.SCAN)) {
         String name = ScanNames.of(scan);
         if (name.equals(shortName) || name.endsWith("." + shortName)) {
-          scanIds.add(scan.metricId(PlanStep.ROWS));
+          scanIds.add(scan.metric(LoggedNode.ROWS));
           readers.add(stage);
         }
       }

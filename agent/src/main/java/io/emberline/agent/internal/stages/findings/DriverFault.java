@@ -1,6 +1,6 @@
 package io.emberline.agent.internal.stages.findings;
 
-import io.emberline.agent.internal.stages.operators.PlanStep;
+import io.emberline.agent.internal.plantext.LoggedNode;
 import io.emberline.facets.internal.stages.Finding.Kind;
 import io.emberline.facets.internal.stages.StageRole;
 import io.emberline.facets.internal.text.Units;
@@ -143,8 +143,8 @@ final class DriverFault {
   private long sumOfMetric(String name) {
     Map<Long, Long> byId = new HashMap<>();
     for (StageEvidence stage : run.stages()) {
-      for (PlanStep step : stage.plan.steps()) {
-        run.metrics().of(step, name).ifPresent(value -> byId.put(step.metricId(name), value));
+      for (LoggedNode step : stage.plan.steps()) {
+        run.metrics().of(step, name).ifPresent(value -> byId.put(step.metric(name), value));
       }
     }
     return byId.values().stream().mapToLong(Long::longValue).sum();

@@ -1,9 +1,9 @@
 package io.emberline.agent.internal.stages.findings;
 
+import io.emberline.agent.internal.plantext.LoggedNode;
+import io.emberline.agent.internal.plantext.Operation;
+import io.emberline.agent.internal.plantext.ScanNames;
 import io.emberline.agent.internal.stages.operators.MetricValues;
-import io.emberline.agent.internal.stages.operators.PlanStep;
-import io.emberline.agent.internal.stages.operators.PlanStep.Operation;
-import io.emberline.agent.internal.stages.operators.ScanNames;
 import io.emberline.facets.internal.stages.Finding.Kind;
 import io.emberline.facets.internal.text.Units;
 import java.util.List;
@@ -63,14 +63,14 @@ final class FewTasksFault {
           "coalesce merged its partitions, and with them all the work before it",
           "Use repartition in place of coalesce, so that the work before it stays parallel.");
     }
-    for (PlanStep exchange : stage.plan.inputs()) {
+    for (LoggedNode exchange : stage.plan.inputs()) {
       if (exchange.gathers() && !stage.plan.steps(Operation.WINDOW).isEmpty()) {
         return certain(
             "a window without partitions gathers all rows in one task",
             "Give the window a PARTITION BY, or repartition after it.");
       }
     }
-    for (PlanStep scan : stage.plan.steps(Operation.SCAN)) {
+    for (LoggedNode scan : stage.plan.steps(Operation.SCAN)) {
       if (ScanNames.isJdbc(scan)) {
         return certain(
             "it reads " + ScanNames.of(scan) + " in " + Units.count(tasks, "JDBC partition"),
@@ -90,7 +90,7 @@ final class FewTasksFault {
               + slots
               + " partitions.");
     }
-    for (PlanStep exchange : stage.plan.inputs()) {
+    for (LoggedNode exchange : stage.plan.inputs()) {
       if (exchange.repartitions()) {
         return certain(
             "repartition made no more partitions than that",
@@ -111,7 +111,7 @@ final class FewTasksFault {
   }
 
   private Fault ofSource(MetricValues metrics) {
-    for (PlanStep scan : stage.plan.steps(Operation.SCAN)) {
+    for (LoggedNode scan : stage.plan.steps(Operation.SCAN)) {
       long files = metrics.of(scan, "number of files read").orElse(0);
       if (files == 0) {
         continue;

@@ -1,10 +1,10 @@
 package io.emberline.agent.internal.stages.findings;
 
+import io.emberline.agent.internal.plantext.LoggedNode;
+import io.emberline.agent.internal.plantext.Operation;
+import io.emberline.agent.internal.plantext.ScanNames;
 import io.emberline.agent.internal.stages.operators.MetricValues;
 import io.emberline.agent.internal.stages.operators.OperatorWords;
-import io.emberline.agent.internal.stages.operators.PlanStep;
-import io.emberline.agent.internal.stages.operators.PlanStep.Operation;
-import io.emberline.agent.internal.stages.operators.ScanNames;
 import io.emberline.facets.internal.stages.Finding.Kind;
 import io.emberline.facets.internal.stages.StageRole;
 import io.emberline.facets.internal.stages.TaskCosts;
@@ -32,13 +32,13 @@ final class JoinFaults {
     if (!stage.ranCleanly() || stage.summary.role() == StageRole.SAMPLE) {
       return null;
     }
-    for (PlanStep join : stage.plan.steps(Operation.JOIN)) {
-      long out = metrics.of(join, PlanStep.ROWS).orElse(0);
-      if (out < MIN_FAN_OUT_ROWS || join.children().size() != 2) {
+    for (LoggedNode join : stage.plan.steps(Operation.JOIN)) {
+      long out = metrics.of(join, LoggedNode.ROWS).orElse(0);
+      if (out < MIN_FAN_OUT_ROWS || join.inputs().size() != 2) {
         continue;
       }
-      long left = rows(join.children().get(0), metrics);
-      long right = rows(join.children().get(1), metrics);
+      long left = rows(join.inputs().get(0), metrics);
+      long right = rows(join.inputs().get(1), metrics);
       List<String> keys = join.keys();
       int factor = keys.isEmpty() ? FAN_OUT_FACTOR_WITHOUT_KEYS : FAN_OUT_FACTOR;
       if (left > 0 && right > 0 && out / factor >= left + right) {
@@ -73,12 +73,12 @@ final class JoinFaults {
   }
 
   /** Returns the rows that a node gave, from the nearest one that counts them, or 0 if unknown. */
-  private static long rows(PlanStep top, MetricValues metrics) {
-    PlanStep step = top;
+  private static long rows(LoggedNode top, MetricValues metrics) {
+    LoggedNode step = top;
     while (true) {
       OptionalLong counted =
           metrics.of(
-              step, step.operation() == Operation.SHUFFLE ? PlanStep.ROWS_SHUFFLED : PlanStep.ROWS);
+              step, step.operation() == Operation.SHUFFLE ? LoggedNode.ROWS_SHUFFLED : LoggedNode.ROWS);
       boolean keepsRows =
           step.operation() == Operation.PASS
               || step.operation() == Operation.BROADCAST
@@ -88,24 +88,24 @@ final class JoinFaults {
       if (counted.isPresent()) {
         return counted.getAsLong();
       } else if (step.name().endsWith("Union")) {
-        long[] parts = step.children().stream().mapToLong(child -> rows(child, metrics)).toArray();
+        long[] parts = step.inputs().stream().mapToLong(child -> rows(child, metrics)).toArray();
         return Arrays.stream(parts).anyMatch(part -> part == 0) ? 0 : Arrays.stream(parts).sum();
-      } else if (!keepsRows || step.children().size() != 1) {
+      } else if (!keepsRows || step.inputs().size() != 1) {
         return 0;
       }
-      step = step.children().get(0);
+      step = step.inputs().get(0);
     }
   }
 
   static List<Fault> missedBroadcasts(RunEvidence run) {
     List<Fault> faults = new ArrayList<>(0);
     for (StageEvidence stage : run.stages()) {
-      for (PlanStep join : stage.plan.steps(Operation.JOIN)) {
+      for (LoggedNode join : stage.plan.steps(Operation.JOIN)) {
         boolean judged =
             stage.ranCleanly()
                 && stage.summary.role() != StageRole.SAMPLE
                 && join.name().endsWith("Join")
-                && join.children().size() == 2;
+                && join.inputs().size() == 2;
         for (int side = 0; judged && side < 2; side++) {
           Fault fault = canBroadcast(join, side) ? missedBroadcast(run, stage, join, side) : null;
           if (fault != null) {
@@ -118,7 +118,7 @@ final class JoinFaults {
   }
 
   /** An outer, semi or anti join has to stream the side whose rows it keeps. */
-  private static boolean canBroadcast(PlanStep join, int side) {
+  private static boolean canBroadcast(LoggedNode join, int side) {
     String text = join.text();
     return text.contains("], Inner")
         || text.contains("], Cross")
@@ -128,9 +128,9 @@ final class JoinFaults {
   }
 
   private static @Nullable Fault missedBroadcast(
-      RunEvidence run, StageEvidence stage, PlanStep join, int smallSide) {
-    StageEvidence smallWriter = writer(run, join.children().get(smallSide));
-    StageEvidence largeWriter = writer(run, join.children().get(1 - smallSide));
+      RunEvidence run, StageEvidence stage, LoggedNode join, int smallSide) {
+    StageEvidence smallWriter = writer(run, join.inputs().get(smallSide));
+    StageEvidence largeWriter = writer(run, join.inputs().get(1 - smallSide));
     long small = shuffledBytes(smallWriter, run.metrics());
     long large = shuffledBytes(largeWriter, run.metrics());
     if (smallWriter == null
@@ -154,9 +154,9 @@ final class JoinFaults {
             + source(smallWriter)
             + ".";
     long reading = stage.tasks.costs().map(TaskCosts::fetchWaitMillis).orElse(0L);
-    for (PlanStep step = join.children().get(1 - smallSide);
-        step.operation() == Operation.PASS && step.children().size() == 1;
-        step = step.children().get(0)) {
+    for (LoggedNode step = join.inputs().get(1 - smallSide);
+        step.operation() == Operation.PASS && step.inputs().size() == 1;
+        step = step.inputs().get(0)) {
       reading += run.metrics().of(step, "sort time").orElse(0);
     }
     long lost =
@@ -179,18 +179,18 @@ final class JoinFaults {
   }
 
   /** Returns the stage that shuffled a side for its join alone, or null. */
-  private static @Nullable StageEvidence writer(RunEvidence run, PlanStep side) {
-    PlanStep step = side;
+  private static @Nullable StageEvidence writer(RunEvidence run, LoggedNode side) {
+    LoggedNode step = side;
     while ((step.operation() == Operation.PASS || step.operation() == Operation.BROADCAST)
-        && step.children().size() == 1) {
-      step = step.children().get(0);
+        && step.inputs().size() == 1) {
+      step = step.inputs().get(0);
     }
     if (step.operation() != Operation.SHUFFLE || step.repartitions()) {
       return null;
     }
-    long metric = step.metricId(PlanStep.ROWS_SHUFFLED);
+    Long metric = step.metric(LoggedNode.ROWS_SHUFFLED);
     for (StageEvidence stage : run.stages()) {
-      if (stage.ranCleanly() && stage.stage.metrics().containsKey(metric)) {
+      if (stage.ranCleanly() && stage.updated(metric)) {
         return stage;
       }
     }
@@ -199,12 +199,12 @@ final class JoinFaults {
 
   /** The size in memory, which is what a broadcast would take. */
   private static long shuffledBytes(@Nullable StageEvidence writer, MetricValues metrics) {
-    PlanStep exchange = writer == null ? null : writer.plan.exchange();
+    LoggedNode exchange = writer == null ? null : writer.plan.exchange();
     return exchange == null ? 0 : metrics.of(exchange, "data size").orElse(0);
   }
 
   private static String source(StageEvidence writer) {
-    List<PlanStep> scans = writer.plan.steps(Operation.SCAN);
+    List<LoggedNode> scans = writer.plan.steps(Operation.SCAN);
     String name = scans.size() == 1 ? ScanNames.of(scans.get(0)) : "";
     return name.isEmpty() ? " from stage " + writer.id() : " of " + name;
   }

@@ -1,6 +1,6 @@
 package io.emberline.agent.internal.stages.findings;
 
-import io.emberline.agent.internal.stages.operators.PlanStep;
+import io.emberline.agent.internal.plantext.LoggedNode;
 import io.emberline.facets.internal.stages.Finding.Kind;
 import io.emberline.facets.internal.stages.TaskCosts;
 import io.emberline.facets.internal.text.Units;
@@ -48,7 +48,7 @@ final class MemoryFaults {
             + Units.bytes(costs.peakMemoryBytes())
             + " of memory in one task.";
     String remedy =
-        stage.plan.inputs().stream().anyMatch(PlanStep::gathers)
+        stage.plan.inputs().stream().anyMatch(LoggedNode::gathers)
             ? "All rows pass through one task here, so give the window or aggregate a key."
             : "Use more partitions, or give the executors more memory per core.";
     return new Fault(Kind.SPILL, stage.id(), facts, remedy)

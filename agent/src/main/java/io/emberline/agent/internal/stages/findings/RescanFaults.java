@@ -1,9 +1,9 @@
 package io.emberline.agent.internal.stages.findings;
 
+import io.emberline.agent.internal.plantext.LoggedNode;
+import io.emberline.agent.internal.plantext.Operation;
+import io.emberline.agent.internal.plantext.ScanNames;
 import io.emberline.agent.internal.stages.operators.MetricValues;
-import io.emberline.agent.internal.stages.operators.PlanStep;
-import io.emberline.agent.internal.stages.operators.PlanStep.Operation;
-import io.emberline.agent.internal.stages.operators.ScanNames;
 import io.emberline.facets.internal.stages.Finding.Kind;
 import io.emberline.facets.internal.stages.StageRole;
 import io.emberline.facets.internal.text.Units;
@@ -45,12 +45,12 @@ final class RescanFaults {
         continue;
       }
       slots = Math.max(slots, stage.stage.peakSlots());
-      List<PlanStep> scans = stage.plan.steps(Operation.SCAN);
+      List<LoggedNode> scans = stage.plan.steps(Operation.SCAN);
       int shares = scans.size() + stage.plan.inputs().size();
-      for (PlanStep scan : scans) {
+      for (LoggedNode scan : scans) {
         String name = ScanNames.of(scan);
-        long id = scan.metricId(PlanStep.ROWS);
-        if (!name.isEmpty() && stage.stage.metrics().containsKey(id)) {
+        Long id = scan.metric(LoggedNode.ROWS);
+        if (!name.isEmpty() && stage.updated(id)) {
           Repeats repeats =
               bySource.computeIfAbsent(
                   source(scan, run.metrics()), key -> new Repeats(name, stage.id()));
@@ -91,7 +91,7 @@ final class RescanFaults {
    * Returns a key that is equal for scans of the same files. Any other source may skip data by its
    * filters, so there they must be equal too.
    */
-  private static String source(PlanStep scan, MetricValues metrics) {
+  private static String source(LoggedNode scan, MetricValues metrics) {
     OptionalLong bytes = metrics.of(scan, "size of files read");
     String text =
         bytes.isPresent()

@@ -1,8 +1,8 @@
 package io.emberline.agent.internal.stages.findings;
 
+import io.emberline.agent.internal.plantext.Operation;
+import io.emberline.agent.internal.plantext.ScanNames;
 import io.emberline.agent.internal.stages.operators.OperatorWords;
-import io.emberline.agent.internal.stages.operators.PlanStep.Operation;
-import io.emberline.agent.internal.stages.operators.ScanNames;
 import io.emberline.agent.internal.stages.scheduler.FinishedTask;
 import io.emberline.agent.internal.stages.scheduler.TaskTally;
 import io.emberline.facets.internal.stages.Finding.Kind;

@@ -1,5 +1,6 @@
 package io.emberline.agent.internal.stages.findings;
 
+import org.jspecify.annotations.Nullable;
 import io.emberline.agent.internal.stages.operators.OperatorWords;
 import io.emberline.agent.internal.stages.operators.StagePlan;
 import io.emberline.agent.internal.stages.scheduler.Stage;
@@ -48,6 +49,10 @@ public final class StageEvidence {
         && summary.repeats().isEmpty()
         && tasks.succeeded() > 0
         && tasks.succeeded() == stage.tasks().partitions();
+  }
+
+  boolean updated(@Nullable Long metricId) {
+    return metricId != null && stage.metrics().containsKey(metricId);
   }
 
   long taskMillis() {

@@ -1,8 +1,8 @@
 package io.emberline.agent.internal.stages.findings;
 
-import io.emberline.agent.internal.stages.operators.PlanStep;
-import io.emberline.agent.internal.stages.operators.PlanStep.Operation;
-import io.emberline.agent.internal.stages.operators.ScanNames;
+import io.emberline.agent.internal.plantext.LoggedNode;
+import io.emberline.agent.internal.plantext.Operation;
+import io.emberline.agent.internal.plantext.ScanNames;
 import io.emberline.agent.internal.stages.scheduler.TaskTally;
 import io.emberline.facets.internal.stages.Finding.Kind;
 import io.emberline.facets.internal.text.Units;
@@ -53,8 +53,8 @@ final class TinyTasksFault {
   }
 
   private static String remedy(StageEvidence stage, long enough) {
-    List<PlanStep> inputs = stage.plan.inputs();
-    if (!inputs.isEmpty() && inputs.stream().noneMatch(PlanStep::repartitions)) {
+    List<LoggedNode> inputs = stage.plan.inputs();
+    if (!inputs.isEmpty() && inputs.stream().noneMatch(LoggedNode::repartitions)) {
       return "Lower spark.sql.shuffle.partitions to about " + enough + ".";
     }
     boolean readsFiles =

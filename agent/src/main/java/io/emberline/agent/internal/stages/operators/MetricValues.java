@@ -1,5 +1,6 @@
 package io.emberline.agent.internal.stages.operators;
 
+import io.emberline.agent.internal.plantext.LoggedNode;
 import io.emberline.agent.internal.stages.scheduler.Stage;
 import io.emberline.facets.internal.stages.StageRole;
 import java.util.HashMap;
@@ -14,8 +15,8 @@ public final class MetricValues {
   private final Map<Long, Long> totalsSeen = new HashMap<>();
 
   /** Returns nothing for a metric that nobody updated, which is how Spark reports most zeros. */
-  public OptionalLong of(PlanStep step, String metric) {
-    Long value = values.get(step.metricId(metric));
+  public OptionalLong of(LoggedNode step, String metric) {
+    Long value = values.get(step.metric(metric));
     return value == null || value < 0 ? OptionalLong.empty() : OptionalLong.of(value);
   }
 

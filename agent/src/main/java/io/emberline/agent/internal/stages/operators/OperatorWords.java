@@ -1,6 +1,9 @@
 package io.emberline.agent.internal.stages.operators;
 
-import io.emberline.agent.internal.stages.operators.PlanStep.Operation;
+import io.emberline.agent.internal.plantext.Arguments;
+import io.emberline.agent.internal.plantext.LoggedNode;
+import io.emberline.agent.internal.plantext.Operation;
+import io.emberline.agent.internal.plantext.ScanNames;
 import io.emberline.agent.internal.stages.scheduler.StageShape;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -15,7 +18,7 @@ public final class OperatorWords {
 
   private OperatorWords() {}
 
-  static List<String> of(List<PlanStep> steps) {
+  static List<String> of(List<LoggedNode> steps) {
     Set<String> words = new LinkedHashSet<>();
     for (int i = 0; i < steps.size() && words.size() < MAX_OPERATORS; i++) {
       String said = of(steps.get(i));
@@ -51,7 +54,7 @@ public final class OperatorWords {
     return names.size() > MAX_KEYS ? first + " and " + (names.size() - MAX_KEYS) + " more" : first;
   }
 
-  private static String of(PlanStep step) {
+  private static String of(LoggedNode step) {
     String name = step.name();
     Operation operation = step.operation();
     if (operation == Operation.SCAN) {
@@ -60,7 +63,7 @@ public final class OperatorWords {
     } else if (operation == Operation.CACHE_SCAN) {
       return "scan a cache";
     } else if (StageShape.isPython(name)) {
-      return ("Python " + listed(functions(step.text()))).strip();
+      return ("Python " + listed(new Arguments(step.text()).calls())).strip();
     } else if (operation == Operation.JOIN) {
       return withKeys(name.contains("Broadcast") ? "broadcast join" : "join", " on ", step);
     } else if (operation == Operation.AGGREGATE) {
@@ -79,26 +82,8 @@ public final class OperatorWords {
         : name.equals("Range") ? "range" : "";
   }
 
-  private static String withKeys(String verb, String preposition, PlanStep step) {
+  private static String withKeys(String verb, String preposition, LoggedNode step) {
     List<String> keys = step.keys();
     return keys.isEmpty() ? verb : verb + preposition + listed(keys);
-  }
-
-  /** Returns the outermost calls, which in a Python node are the user's functions. */
-  private static List<String> functions(String text) {
-    Set<String> names = new LinkedHashSet<>();
-    int depth = 0;
-    for (int i = 0; i < text.length(); i++) {
-      if (text.charAt(i) == '(' && depth++ == 0) {
-        names.add(
-            text.startsWith("<lambda>", i - "<lambda>".length())
-                ? "lambda"
-                : PlanText.wordBefore(text, i));
-      } else if (text.charAt(i) == ')' && --depth == 0 && !text.startsWith("#", i + 1)) {
-        break; // not a call that Spark gave an id: a literal may have unbalanced the brackets
-      }
-    }
-    names.remove("");
-    return List.copyOf(names);
   }
 }

@@ -1,6 +1,7 @@
 package io.emberline.agent.internal.stages.operators;
 
-import io.emberline.agent.internal.stages.operators.PlanStep.Operation;
+import io.emberline.agent.internal.plantext.LoggedNode;
+import io.emberline.agent.internal.plantext.Operation;
 import io.emberline.facets.internal.stages.Boundary.Cause;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -11,17 +12,17 @@ import org.jspecify.annotations.Nullable;
 /** The nodes of a plan that one stage runs: those between an exchange and the next ones below. */
 final class PlanPart {
   /** The node that takes its rows: an exchange, a subquery or a cache. Null at the plan's root. */
-  final @Nullable PlanStep end;
+  final @Nullable LoggedNode end;
 
   /** From the last node to the first. */
-  final List<PlanStep> steps = new ArrayList<>();
+  final List<LoggedNode> steps = new ArrayList<>();
 
   /** The exchanges that it reads. */
-  final List<PlanStep> inputs = new ArrayList<>(0);
+  final List<LoggedNode> inputs = new ArrayList<>(0);
 
   private final Cause consumer;
 
-  PlanPart(@Nullable PlanStep end, Cause consumer) {
+  PlanPart(@Nullable LoggedNode end, Cause consumer) {
     this.end = end;
     this.consumer = consumer;
   }
@@ -41,7 +42,7 @@ final class PlanPart {
   /** Whether a stage with these RDD scopes could be this part. Generated code has a number. */
   boolean fits(Set<String> scopes) {
     Set<String> generated = new HashSet<>();
-    for (PlanStep step : steps) {
+    for (LoggedNode step : steps) {
       boolean isGenerated = step.name().startsWith("WholeStageCodegen");
       if (isGenerated) {
         generated.add(step.name());

@@ -1,6 +1,7 @@
 package io.emberline.agent.internal.stages.operators;
 
-import io.emberline.agent.internal.stages.operators.PlanStep.Operation;
+import io.emberline.agent.internal.plantext.LoggedNode;
+import io.emberline.agent.internal.plantext.Operation;
 import io.emberline.facets.internal.stages.Boundary.Cause;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -16,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 /** An execution's plan at one moment, cut into the parts that stages run when first asked. */
 final class PlanVersion {
   private static final Set<String> WRITE_METRICS =
-      Set.of(PlanStep.ROWS_SHUFFLED, "shuffle bytes written", "shuffle write time", "data size");
+      Set.of(LoggedNode.ROWS_SHUFFLED, "shuffle bytes written", "shuffle write time", "data size");
 
   final long executionId;
   private final SparkPlanInfo root;
@@ -26,11 +27,11 @@ final class PlanVersion {
 
   /** A node that is still to be seen, with the kind of operation that takes its rows. */
   private static final class Visit {
-    final PlanStep step;
+    final LoggedNode step;
     final PlanPart part;
     final Cause consumer;
 
-    Visit(PlanStep step, PlanPart part, Cause consumer) {
+    Visit(LoggedNode step, PlanPart part, Cause consumer) {
       this.step = step;
       this.part = part;
       this.consumer = consumer;
@@ -87,20 +88,14 @@ final class PlanVersion {
   }
 
   private void cut() {
-    ColumnNames columns = new ColumnNames();
     Deque<Visit> waiting = new ArrayDeque<>();
-    waiting.add(new Visit(new PlanStep(root, columns), newPart(null, Cause.OTHER), Cause.OTHER));
+    waiting.add(new Visit(new LoggedNode(root), newPart(null, Cause.OTHER), Cause.OTHER));
     while (!waiting.isEmpty()) {
       Visit visit = waiting.removeFirst();
-      PlanStep step = visit.step;
-      columns.add(step);
+      LoggedNode step = visit.step;
       PlanPart below = place(visit);
       Cause consumer = consumer(step.operation(), visit.consumer);
-      for (SparkPlanInfo info : step.childInfos()) {
-        PlanStep child = new PlanStep(info, columns);
-        if (child.operation() != Operation.SUBQUERY) {
-          step.children().add(child);
-        }
+      for (LoggedNode child : step.children()) {
         // What is reused is seen last, so that its first use explains it.
         if (step.name().startsWith("Reused")) {
           waiting.addLast(new Visit(child, below, consumer));
@@ -113,7 +108,7 @@ final class PlanVersion {
 
   /** Puts a node into its part, and returns the part of the nodes below it. */
   private PlanPart place(Visit visit) {
-    PlanStep step = visit.step;
+    LoggedNode step = visit.step;
     Operation operation = step.operation();
     boolean endsPart =
         operation == Operation.SHUFFLE
@@ -138,7 +133,7 @@ final class PlanVersion {
     return below;
   }
 
-  private PlanPart newPart(@Nullable PlanStep end, Cause consumer) {
+  private PlanPart newPart(@Nullable LoggedNode end, Cause consumer) {
     PlanPart part = new PlanPart(end, consumer);
     parts.add(part);
     return part;

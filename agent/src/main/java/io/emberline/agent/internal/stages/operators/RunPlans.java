@@ -1,6 +1,7 @@
 package io.emberline.agent.internal.stages.operators;
 
-import io.emberline.agent.internal.stages.operators.PlanStep.Operation;
+import io.emberline.agent.internal.spark.DriverMetrics;
+import io.emberline.agent.internal.plantext.Operation;
 import io.emberline.agent.internal.stages.scheduler.Stage;
 import io.emberline.agent.spi.spark.Accessor;
 import io.emberline.facets.internal.stages.Boundary.Cause;
@@ -28,8 +29,6 @@ import scala.Tuple2;
  */
 public final class RunPlans {
   private static final int MAX_VERSIONS = 16;
-  private static final Accessor UPDATES =
-      Accessor.method(SparkListenerDriverAccumUpdates.class, "accumUpdates");
 
   private final Deque<PlanVersion> newestFirst = new ArrayDeque<>(4);
   private final Map<Integer, StagePlan> found = new HashMap<>();
@@ -45,10 +44,7 @@ public final class RunPlans {
           (SparkListenerSQLAdaptiveExecutionUpdate) event;
       add(update.executionId(), update.sparkPlanInfo(), stages);
     } else if (event instanceof SparkListenerDriverAccumUpdates) {
-      for (Object update : UPDATES.list(event, Object.class)) {
-        Tuple2<?, ?> pair = (Tuple2<?, ?>) update;
-        metrics.setByDriver(((Number) pair._1()).longValue(), ((Number) pair._2()).longValue());
-      }
+      new DriverMetrics((SparkListenerDriverAccumUpdates) event).byId.forEach(metrics::setByDriver);
     }
   }
 

@@ -1,7 +1,8 @@
 package io.emberline.agent.internal.stages.operators;
 
+import io.emberline.agent.internal.plantext.LoggedNode;
+import io.emberline.agent.internal.plantext.Operation;
 import io.emberline.agent.internal.spark.StageInfos;
-import io.emberline.agent.internal.stages.operators.PlanStep.Operation;
 import io.emberline.agent.internal.stages.scheduler.Stage;
 import io.emberline.facets.internal.stages.Boundary;
 import io.emberline.facets.internal.stages.Boundary.Cause;
@@ -15,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 public final class StagePlan {
   private final Stage stage;
   private final List<PlanPart> parts;
-  private final List<PlanStep> steps = new ArrayList<>();
+  private final List<LoggedNode> steps = new ArrayList<>();
   private final Cause cause;
 
   StagePlan(Stage stage, List<PlanPart> parts, Cause cause) {
@@ -29,13 +30,13 @@ public final class StagePlan {
   }
 
   /** Returns its nodes, from the first to the last. */
-  public List<PlanStep> steps() {
+  public List<LoggedNode> steps() {
     return steps;
   }
 
-  public List<PlanStep> steps(Operation operation) {
-    List<PlanStep> found = new ArrayList<>(1);
-    for (PlanStep step : steps) {
+  public List<LoggedNode> steps(Operation operation) {
+    List<LoggedNode> found = new ArrayList<>(1);
+    for (LoggedNode step : steps) {
       if (step.operation() == operation) {
         found.add(step);
       }
@@ -44,8 +45,8 @@ public final class StagePlan {
   }
 
   /** Returns the exchanges that it reads. */
-  public List<PlanStep> inputs() {
-    List<PlanStep> inputs = new ArrayList<>();
+  public List<LoggedNode> inputs() {
+    List<LoggedNode> inputs = new ArrayList<>();
     for (PlanPart part : parts) {
       inputs.addAll(part.inputs);
     }
@@ -53,13 +54,13 @@ public final class StagePlan {
   }
 
   /** Returns the exchange that it writes, or null. */
-  public @Nullable PlanStep exchange() {
+  public @Nullable LoggedNode exchange() {
     PlanPart part = stage.writesShuffle() ? endingIn(parts, Operation.SHUFFLE) : null;
     return part == null ? null : part.end;
   }
 
   public Boundary boundary() {
-    PlanStep exchange = exchange();
+    LoggedNode exchange = exchange();
     return exchange == null || stage.rddDestinations() != StageInfos.NONE
         ? stage.rddBoundary()
         : Boundary.of(cause, exchange.keys());
@@ -67,7 +68,7 @@ public final class StagePlan {
 
   /** Returns the number of partitions that it writes for, or {@link StageInfos#NONE}. */
   public long destinations(MetricValues metrics) {
-    PlanStep exchange = exchange();
+    LoggedNode exchange = exchange();
     if (exchange == null || stage.rddDestinations() != StageInfos.NONE) {
       return stage.rddDestinations();
     }

@@ -1,20 +1,22 @@
-package io.emberline.agent.internal.stages.operators;
+package io.emberline.agent.internal.plantext;
 
+import java.util.regex.Pattern;
 /** Short names for what is read and written, as people would say them: {@code orders}. */
 public final class ScanNames {
   private static final String JDBC = "JDBCRelation(";
+  private static final Pattern TABLE_NAME = Pattern.compile("[\\p{L}\\p{Nd}_.`\"-]++");
 
   private ScanNames() {}
 
   /** Returns what a scan reads, or "" for rows that Spark already had. */
-  public static String of(PlanStep scan) {
+  public static String of(LoggedNode scan) {
     String name = scan.name().strip();
     int jdbc = name.indexOf(JDBC);
     if (jdbc >= 0) {
       String table =
           name.substring(
               jdbc + JDBC.length(), Math.max(jdbc + JDBC.length(), name.indexOf(')', jdbc)));
-      return isTableName(table) ? table : "a JDBC query";
+      return TABLE_NAME.matcher(table).matches() ? table : "a JDBC query";
     } else if (isJdbc(scan)) {
       return "a JDBC table";
     } else if (name.contains("RDD")
@@ -26,7 +28,7 @@ public final class ScanNames {
     int space = name.lastIndexOf(' ');
     String last = name.substring(space + 1);
     boolean hasFormatOnly = !name.contains("BatchScan") && name.indexOf(' ') == space;
-    if (space > 0 && !hasFormatOnly && isTableName(last)) {
+    if (space > 0 && !hasFormatOnly && TABLE_NAME.matcher(last).matches()) {
       return last.startsWith("spark_catalog.") ? last.substring("spark_catalog.".length()) : last;
     }
     String path = last.contains(":/") ? last : firstPath(scan);
@@ -46,25 +48,13 @@ public final class ScanNames {
     }
   }
 
-  public static boolean isJdbc(PlanStep scan) {
+  public static boolean isJdbc(LoggedNode scan) {
     return scan.name().contains(JDBC) || scan.name().contains(".jdbc.JDBC");
   }
 
   /** Returns the first path of a file scan, or "". */
-  public static String firstPath(PlanStep scan) {
-    String location = scan.metadata("Location");
-    int open = location.indexOf('[');
-    int comma = location.indexOf(", ", open);
-    int end = comma < 0 ? location.lastIndexOf(']') : comma;
-    return open < 0 || end < open ? "" : location.substring(open + 1, end);
-  }
-
-  private static boolean isTableName(String text) {
-    for (int i = 0; i < text.length(); i++) {
-      if (!Character.isLetterOrDigit(text.charAt(i)) && "_.`\"-".indexOf(text.charAt(i)) < 0) {
-        return false;
-      }
-    }
-    return !text.isEmpty();
+  public static String firstPath(LoggedNode scan) {
+    PathList listed = PathList.parse(scan.metadata("Location"), false);
+    return listed == null || listed.paths().isEmpty() ? "" : listed.paths().get(0);
   }
 }

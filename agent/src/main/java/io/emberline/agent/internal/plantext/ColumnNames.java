@@ -1,5 +1,7 @@
-package io.emberline.agent.internal.stages.operators;
+package io.emberline.agent.internal.plantext;
 
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -19,15 +21,14 @@ final class ColumnNames {
   private static final List<String> ORDERS =
       List.of(" ASC NULLS FIRST", " ASC NULLS LAST", " DESC NULLS FIRST", " DESC NULLS LAST");
 
-  private final List<PlanStep> plan = new ArrayList<>();
+  private final Deque<LoggedNode> unindexed = new ArrayDeque<>();
   // By the number after the # with which Spark writes a column.
   private final Map<String, String> names = new HashMap<>();
   private final Map<String, String> definitions = new HashMap<>();
   private final Set<String> sourceColumns = new HashSet<>();
-  private boolean indexed;
 
-  void add(PlanStep step) {
-    plan.add(step);
+  ColumnNames(LoggedNode plan) {
+    unindexed.push(plan);
   }
 
   /** Returns the columns that these expressions use. */
@@ -43,7 +44,7 @@ final class ColumnNames {
   private void collect(String expression, Set<String> found, Set<String> seen) {
     boolean isColumn = isColumn(expression);
     for (int at = expression.indexOf('#'); at >= 0; at = expression.indexOf('#', at + 1)) {
-      String id = PlanText.digitsAt(expression, at + 1);
+      String id = Arguments.digitsAt(expression, at + 1);
       if (id.isEmpty() || found.size() >= MAX_KEYS || !seen.add(id)) {
         continue;
       }
@@ -60,7 +61,7 @@ final class ColumnNames {
 
   private String nameInside(String expression, int at, String id) {
     index();
-    return names.getOrDefault(id, PlanText.wordBefore(expression, at));
+    return names.getOrDefault(id, Arguments.wordBefore(expression, at));
   }
 
   private boolean isColumnName(String name, String id) {
@@ -77,7 +78,7 @@ final class ColumnNames {
     int open = name.indexOf('(');
     return open > 0
         && name.endsWith(")")
-        && PlanText.wordBefore(name, open).length() == open
+        && Arguments.wordBefore(name, open).length() == open
         && isPlainColumn(name.substring(open + 1, name.length() - 1));
   }
 
@@ -87,8 +88,8 @@ final class ColumnNames {
       char next = name.charAt(end);
       if (!Character.isJavaIdentifierPart(next)
           && next != '('
-          && isPlainColumn(PlanText.wordBefore(name, end))) {
-        found.add(PlanText.wordBefore(name, end));
+          && isPlainColumn(Arguments.wordBefore(name, end))) {
+        found.add(Arguments.wordBefore(name, end));
       }
     }
   }
@@ -113,7 +114,7 @@ final class ColumnNames {
   /** Whether an expression is one column, such as {@code id#7L}. */
   private static boolean isColumn(String expression) {
     int at = expression.indexOf('#');
-    String id = PlanText.digitsAt(expression, at + 1);
+    String id = Arguments.digitsAt(expression, at + 1);
     return at > 0
         && !id.isEmpty()
         && (expression.endsWith("#" + id) || expression.endsWith("#" + id + "L"))
@@ -130,20 +131,18 @@ final class ColumnNames {
   }
 
   private void index() {
-    if (indexed) {
-      return;
-    }
-    indexed = true;
-    for (PlanStep step : plan) {
-      boolean isScan = step.operation() == PlanStep.Operation.SCAN;
+    while (!unindexed.isEmpty()) {
+      LoggedNode step = unindexed.pop();
+      step.children().forEach(unindexed::push);
+      boolean isScan = step.operation() == Operation.SCAN;
       // A JDBC scan has a bracket in its name, before its columns.
       int open = step.text().indexOf('[', isScan ? Math.max(0, step.name().lastIndexOf(']')) : 0);
-      for (String item : PlanText.items(step.text(), open)) {
+      for (String item : new Arguments(step.text()).itemsAt(open)) {
         int alias = item.lastIndexOf(" AS ");
         String column = alias < 0 ? item : item.substring(alias + " AS ".length());
         if (isColumn(column)) {
           int at = column.indexOf('#');
-          String id = PlanText.digitsAt(column, at + 1);
+          String id = Arguments.digitsAt(column, at + 1);
           names.putIfAbsent(id, column.substring(0, at));
           if (isScan) {
             sourceColumns.add(id);

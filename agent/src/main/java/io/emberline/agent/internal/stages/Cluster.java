@@ -1,5 +1,7 @@
 package io.emberline.agent.internal.stages;
 
+import org.apache.spark.scheduler.SparkListenerUnpersistRDD;
+import io.emberline.agent.internal.stages.tasks.TaskTotals;
 import io.emberline.agent.internal.stages.forecast.StageWork;
 import io.emberline.agent.internal.stages.scheduler.Scheduler;
 import io.emberline.facets.internal.stages.Usage;
@@ -50,6 +52,8 @@ public final class Cluster {
       scheduler.jobStarted((SparkListenerJobStart) event);
     } else if (event instanceof SparkListenerJobEnd) {
       scheduler.jobEnded(((SparkListenerJobEnd) event).jobId());
+    } else if (event instanceof SparkListenerUnpersistRDD) {
+      scheduler.unpersisted(((SparkListenerUnpersistRDD) event).rddId());
     } else if (event instanceof SparkListenerExecutorAdded) {
       scheduler.executorAdded((SparkListenerExecutorAdded) event);
       recorders.forEach(StageRecorder::executorAdded);
@@ -65,9 +69,9 @@ public final class Cluster {
     meter.eventsLost();
   }
 
-  /** Begins to record a run. The recorder must be stopped. */
-  public StageRecorder newRecorder() {
-    StageRecorder recorder = new StageRecorder(scheduler, recorders::remove);
+  /** Begins to record a run, and to add the rows of its tasks to the totals. The recorder must be stopped. */
+  public StageRecorder newRecorder(TaskTotals totals) {
+    StageRecorder recorder = new StageRecorder(scheduler, totals, recorders::remove);
     recorders.add(recorder);
     return recorder;
   }

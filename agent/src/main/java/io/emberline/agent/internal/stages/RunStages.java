@@ -1,5 +1,6 @@
 package io.emberline.agent.internal.stages;
 
+import io.emberline.agent.internal.stages.tasks.TaskTotals;
 import io.emberline.agent.internal.stages.forecast.StageWork;
 import io.emberline.agent.internal.stages.forecast.Workload;
 import io.emberline.agent.internal.stages.scheduler.Occupancy;
@@ -24,11 +25,18 @@ final class RunStages implements StageWatcher {
   /** The most slots that the application has had during the run. */
   int peakSlots;
 
+  private final TaskTotals totals;
   private final Consumer<Stage> onOmitted;
 
-  RunStages(int slots, Consumer<Stage> onOmitted) {
+  RunStages(int slots, TaskTotals totals, Consumer<Stage> onOmitted) {
+    this.totals = totals;
     peakSlots = slots;
     this.onOmitted = onOmitted;
+  }
+
+  @Override
+  public TaskTotals totals() {
+    return totals;
   }
 
   @Override

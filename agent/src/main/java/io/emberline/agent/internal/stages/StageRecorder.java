@@ -1,5 +1,6 @@
 package io.emberline.agent.internal.stages;
 
+import io.emberline.agent.internal.stages.tasks.TaskTotals;
 import io.emberline.agent.internal.stages.findings.Diagnosis;
 import io.emberline.agent.internal.stages.findings.RunEvidence;
 import io.emberline.agent.internal.stages.findings.StageEvidence;
@@ -51,19 +52,18 @@ public final class StageRecorder {
   private long busyBeforeRoot;
 
   private boolean broadcastsOff;
-  private boolean isStopped;
   private @Nullable StoppedRun stopped;
 
-  StageRecorder(Scheduler scheduler, Consumer<StageRecorder> onStop) {
+  StageRecorder(Scheduler scheduler, TaskTotals totals, Consumer<StageRecorder> onStop) {
     this.scheduler = scheduler;
     this.onStop = onStop;
     slots = scheduler.slots();
-    stages = new RunStages(slots.capacity(), plans::forget);
+    stages = new RunStages(slots.capacity(), totals, plans::forget);
   }
 
   /** Takes a job of the run, after the cluster has. */
   public void jobStarted(SparkListenerJobStart job) {
-    if (isStopped) {
+    if (stages.totals().isClosed()) {
       return;
     }
     if (!sawJob) {
@@ -82,7 +82,7 @@ public final class StageRecorder {
 
   /** Takes the start, the adaptive updates and the driver's metrics of the run's executions. */
   public void sqlEvent(SparkListenerEvent event) {
-    if (isStopped) {
+    if (stages.totals().isClosed()) {
       return;
     }
     plans.accept(event, stages.byId.values());
@@ -98,10 +98,10 @@ public final class StageRecorder {
 
   /** Ends the recording: what Spark says of the run later is ignored. */
   public void stop(long startMillis, long endMillis) {
-    if (isStopped) {
+    if (stages.totals().isClosed()) {
       return;
     }
-    isStopped = true;
+    stages.totals().close();
     onStop.accept(this);
     if (!stages.byId.isEmpty()) {
       stopped = sumUp(startMillis, endMillis);

@@ -1,5 +1,6 @@
 package io.emberline.agent.internal.stages;
 
+import io.emberline.agent.internal.stages.tasks.TaskTotals;
 import io.emberline.facets.internal.stages.StageReport;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -83,7 +84,7 @@ final class Script {
   }
 
   StageRecorder run() {
-    return cluster.newRecorder();
+    return cluster.newRecorder(new TaskTotals());
   }
 
   StageReport finish(StageRecorder run, long time) {

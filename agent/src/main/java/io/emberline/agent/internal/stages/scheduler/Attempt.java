@@ -18,10 +18,10 @@ final class Attempt {
   private long leadMillis = StageInfos.NONE;
   private long lastFinish;
 
-  Attempt(StageInfo info, Slots slots) {
+  Attempt(int number, long start, Slots slots) {
     this.slots = slots;
-    number = info.attemptNumber();
-    start = StageInfos.submissionTime(info);
+    this.number = number;
+    this.start = start;
     mark = slots.markAt(start);
     idleAtStart = slots.idleMillisAt(start);
     busyAtStart = slots.busyMillisAt(start);

@@ -19,8 +19,7 @@ public final class FinishedTask {
   final boolean isCold;
 
   FinishedTask(TaskInfo task, @Nullable TaskMetrics metrics, boolean isCold) {
-    // A log from before Spark 3.3 has only the index, which a second attempt counts anew.
-    partition = task.partitionId() < 0 ? task.index() : task.partitionId();
+    partition = partitionOf(task);
     executor = task.executorId();
     millis = Math.max(0, task.finishTime() - task.launchTime());
     finish = task.finishTime();
@@ -28,6 +27,11 @@ public final class FinishedTask {
     gcMillis = metrics == null ? 0 : metrics.jvmGCTime();
     startUpMillis = metrics == null ? 0 : metrics.executorDeserializeTime();
     this.isCold = isCold;
+  }
+
+  /** A log from before Spark 3.3 has only the index, which a second attempt counts anew. */
+  static int partitionOf(TaskInfo task) {
+    return task.partitionId() < 0 ? task.index() : task.partitionId();
   }
 
   static long rowsRead(@Nullable TaskMetrics metrics) {

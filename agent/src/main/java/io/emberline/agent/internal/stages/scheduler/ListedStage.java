@@ -1,5 +1,6 @@
 package io.emberline.agent.internal.stages.scheduler;
 
+import io.emberline.agent.internal.stages.tasks.StageRdds;
 import io.emberline.agent.internal.spark.StageInfos;
 import io.emberline.facets.internal.stages.Boundary;
 import java.util.ArrayList;
@@ -12,6 +13,8 @@ import org.apache.spark.storage.RDDInfo;
  * so a shuffle is known by the last RDD of the stage that writes it.
  */
 final class ListedStage {
+  final StageInfo info;
+  final StageRdds rdds;
   final int stageId;
   final int lastRddId;
   final List<ListedStage> parents = new ArrayList<>(0);
@@ -22,8 +25,9 @@ final class ListedStage {
   int destinations = StageInfos.NONE;
 
   ListedStage(StageInfo stage) {
-    List<RDDInfo> rdds = StageInfos.rdds(stage);
+    info = stage;
+    rdds = new StageRdds(stage);
     stageId = stage.stageId();
-    lastRddId = rdds.isEmpty() ? Integer.MIN_VALUE + stageId : rdds.get(0).id();
+    lastRddId = rdds.all().isEmpty() ? Integer.MIN_VALUE + stageId : rdds.all().get(0).id();
   }
 }

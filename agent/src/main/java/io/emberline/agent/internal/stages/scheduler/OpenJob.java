@@ -1,5 +1,6 @@
 package io.emberline.agent.internal.stages.scheduler;
 
+import java.util.ArrayList;
 import io.emberline.agent.internal.spark.StageInfos;
 import java.util.HashMap;
 import java.util.List;
@@ -17,6 +18,10 @@ final class OpenJob {
   final long executionId;
   final boolean isBroadcast;
   final Map<Integer, ListedStage> stages = new HashMap<>();
+
+  /** Its persisted RDDs that an earlier job has listed. */
+  final List<Integer> cachedRdds = new ArrayList<>(0);
+
   @Nullable StageWatcher watcher;
 
   OpenJob(SparkListenerJobStart job) {

@@ -1,5 +1,9 @@
 package io.emberline.agent.internal.stages.scheduler;
 
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
 import io.emberline.agent.internal.spark.StageInfos;
 import io.emberline.agent.internal.stages.forecast.StageWork;
 import java.util.HashMap;
@@ -27,6 +31,7 @@ public final class Scheduler {
   private final Map<Integer, Stage> stages = new HashMap<>();
   private final NavigableMap<Integer, Integer> writerByRdd = new TreeMap<>();
 
+  private final Set<Integer> persistedRdds = new HashSet<>();
   private boolean hasReadRows;
 
   public Scheduler(int cpusPerTask) {
@@ -59,10 +64,22 @@ public final class Scheduler {
   }
 
   public void jobStarted(SparkListenerJobStart event) {
-    jobs.put(event.jobId(), new OpenJob(event));
+    OpenJob job = new OpenJob(event);
+    List<Integer> persisted = new ArrayList<>(0);
+    for (ListedStage stage : job.stages.values()) {
+      persisted.addAll(stage.rdds.persisted());
+    }
+    job.cachedRdds.addAll(persisted);
+    job.cachedRdds.retainAll(persistedRdds);
+    persistedRdds.addAll(persisted);
+    jobs.put(job.id, job);
     if (jobs.size() > MAX_OPEN_JOBS) {
       jobEnded(jobs.firstKey());
     }
+  }
+
+  public void unpersisted(int rddId) {
+    persistedRdds.remove(rddId);
   }
 
   /** Tells a watcher of a job's stages from now on, also of those that are under way. */
@@ -70,6 +87,7 @@ public final class Scheduler {
     OpenJob job = jobs.get(event.jobId());
     if (job != null) {
       job.watcher = watcher;
+      watcher.totals().mayBeCached(job.cachedRdds);
       for (Integer stageId : job.stages.keySet()) {
         Stage stage = stages.get(stageId);
         if (stage != null && stage.isRunning()) {
@@ -93,7 +111,7 @@ public final class Scheduler {
 
   public void stageSubmitted(StageInfo info) {
     if (StageInfos.submissionTime(info) != StageInfos.NONE) { // else it has nothing to compute
-      stageOf(info).submitted(info);
+      stageOf(info, StageInfos.submissionTime(info)).submitted(info);
     }
   }
 
@@ -106,7 +124,7 @@ public final class Scheduler {
       }
       return null;
     }
-    Stage stage = known == null ? stageOf(info) : known;
+    Stage stage = known == null ? stageOf(info, StageInfos.submissionTime(info)) : known;
     if (known == null) {
       stage.beganUnseen();
     }
@@ -139,7 +157,7 @@ public final class Scheduler {
       task.executor.readRows();
       hasReadRows = true;
     }
-    Stage stage = task != null ? task.stage : stages.get(event.stageId());
+    Stage stage = task != null && task.stage != null ? task.stage : stageOf(event);
     if (stage != null && hasEnded) {
       stage.taskEnded(event, task);
     } else if (stage != null) {
@@ -148,16 +166,28 @@ public final class Scheduler {
     return hasEnded;
   }
 
-  private Stage stageOf(StageInfo info) {
+  /** A stage whose submission was dropped has no figures of its own, but its rows still count. */
+  private @Nullable Stage stageOf(SparkListenerTaskEnd task) {
+    Stage stage = stages.get(task.stageId());
+    OpenJob job = stage == null ? firstJobOf(task.stageId()) : null;
+    ListedStage listed = job == null ? null : job.stages.get(task.stageId());
+    if (listed != null) {
+      stage = stageOf(listed.info, task.taskInfo().launchTime());
+      stage.beganUnseen();
+    }
+    return stage;
+  }
+
+  private Stage stageOf(StageInfo info, long start) {
     Stage stage = stages.get(info.stageId());
     if (stage == null) {
-      stage = new Stage(info, firstJobOf(info.stageId()), slots);
+      stage = new Stage(info, start, firstJobOf(info.stageId()), slots);
       stage.mayRepeat(writerByRdd.getOrDefault(stage.lastRddId(), StageInfos.NONE));
       stages.put(stage.id(), stage);
     }
     for (OpenJob job : jobs.values()) {
       if (job.watcher != null && job.stages.containsKey(stage.id())) {
-        stage.watch(job.watcher, StageInfos.submissionTime(info));
+        stage.watch(job.watcher, start);
       }
     }
     return stage;

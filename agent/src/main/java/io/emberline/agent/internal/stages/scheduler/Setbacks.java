@@ -17,7 +17,6 @@ public final class Setbacks {
   private static final int MAX_EXECUTORS = 100;
 
   private final Set<String> lostExecutors = new LinkedHashSet<>(0);
-  private long lostOutputs;
   private long wastedMillis;
   private long errors;
   private long fetchFailures;
@@ -28,11 +27,6 @@ public final class Setbacks {
   /** The executors that took running tasks or finished output with them. */
   public Set<String> lostExecutors() {
     return lostExecutors;
-  }
-
-  /** How many finished tasks had to run again while the stage was under way. */
-  public long lostOutputs() {
-    return lostOutputs;
   }
 
   /** The time of the tasks that failed or whose output was lost. */
@@ -64,7 +58,6 @@ public final class Setbacks {
   void add(TaskFailedReason reason, TaskInfo task) {
     wastedMillis += Math.max(0, task.finishTime() - task.launchTime());
     if (reason instanceof Resubmitted$) {
-      lostOutputs++;
       lose(task.executorId());
     } else if (reason instanceof ExecutorLostFailure) {
       lose(task.executorId());

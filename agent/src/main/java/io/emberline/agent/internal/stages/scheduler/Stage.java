@@ -1,5 +1,8 @@
 package io.emberline.agent.internal.stages.scheduler;
 
+import io.emberline.agent.internal.stages.tasks.StageTotals;
+import io.emberline.agent.internal.stages.tasks.TaskTotals;
+import org.apache.spark.Success$;
 import io.emberline.agent.internal.spark.StageInfos;
 import io.emberline.agent.internal.stages.forecast.StageWork;
 import io.emberline.facets.internal.stages.Boundary;
@@ -26,11 +29,11 @@ public final class Stage {
   private final long executionId;
   private final boolean inBroadcast;
   private final int firstTaskCount;
-  private final long startTime;
   private final TaskTally tasks;
   private final Slots slots;
   private final List<StageWatcher> watchers = new ArrayList<>(1);
 
+  private @Nullable StageTotals rows;
   private Attempt attempt;
   private StageStatus status = StageStatus.RUNNING;
   private boolean writesShuffle;
@@ -39,24 +42,25 @@ public final class Stage {
   private int attempts = 1;
   private int runningTasks;
   private int peakSlots;
+  private long startTime;
   private long endTime;
   private long idleMillis;
   private boolean sawAllSlots = true;
   private boolean sawAllTasks = true;
   private Map<Long, Long> metrics = Map.of();
 
-  Stage(StageInfo info, @Nullable OpenJob job, Slots slots) {
+  Stage(StageInfo info, long start, @Nullable OpenJob job, Slots slots) {
     this.slots = slots;
     listed = job == null ? new ListedStage(info) : job.listing(info);
     jobId = job == null ? StageInfos.NONE : job.id;
     executionId = job == null ? StageInfos.NONE : job.executionId;
     inBroadcast = job != null && job.isBroadcast;
-    shape = new StageShape(info);
+    shape = new StageShape(listed.rdds.all());
     // Adaptive execution runs a shuffle as a job of its own. The first task's end settles it.
     writesShuffle = listed.isParent || shape.endsInExchange();
     firstTaskCount = info.numTasks();
-    attempt = new Attempt(info, slots);
-    startTime = attempt.start;
+    attempt = new Attempt(info.attemptNumber(), start, slots);
+    startTime = start;
     tasks = new TaskTally(startTime);
     peakSlots = slots.capacity();
   }
@@ -93,7 +97,7 @@ public final class Stage {
 
   /** Whether it runs only some partitions, as the first jobs of a {@code take} do. */
   public boolean isPartial() {
-    return firstTaskCount < shape.partitions();
+    return firstTaskCount < listed.rdds.partitionCount();
   }
 
   public boolean isRunning() {
@@ -218,7 +222,7 @@ public final class Stage {
   void submitted(StageInfo info) {
     if (info.attemptNumber() > attempt.number) {
       attempts++;
-      attempt = new Attempt(info, slots);
+      attempt = new Attempt(info.attemptNumber(), StageInfos.submissionTime(info), slots);
       status = StageStatus.RUNNING;
     }
   }
@@ -238,6 +242,7 @@ public final class Stage {
       return null;
     }
     status = info.failureReason().isDefined() ? StageStatus.FAILED : StageStatus.SUCCEEDED;
+    startTime = Math.min(startTime, StageInfos.submissionTime(info)); // if it began unseen
     endTime = Math.max(attempt.start, StageInfos.completionTime(info));
     boolean unbroken = attempt.missedNoEventUntil(endTime);
     sawAllSlots &= unbroken;
@@ -245,10 +250,6 @@ public final class Stage {
     if (hasSucceeded()) {
       everSucceeded = true;
       sawAllTasks &= tasks.partitions() >= firstTaskCount || (attempts > 1 && unbroken);
-      // A stage that only repairs another's shuffle may get other partitions in its next attempt.
-      if (!writesShuffle || !isPartial()) {
-        tasks.forgetPartitions();
-      }
     } else {
       sawAllTasks &= unbroken;
     }
@@ -289,13 +290,34 @@ public final class Stage {
     if (event.taskType().endsWith("Task")) {
       writesShuffle = !event.taskType().equals("ResultTask");
     }
-    if (isRunning() && event.stageAttemptId() == attempt.number) {
+    boolean isCurrent = isRunning() && event.stageAttemptId() == attempt.number;
+    if (isCurrent) {
       attempt.finished(task, started == null ? StageInfos.NONE : started.position);
       peakSlots = Math.max(peakSlots, slots.capacity());
     }
     tasks.add(event, started != null && started.isCold, !hasSucceeded());
+    // Spark may discard the result of a task that has outlived its attempt.
+    if (event.reason() instanceof Success$ && (isCurrent || StageTotals.updatesOf(task).hasNext())) {
+      finishPartition(event);
+    }
     for (int i = 0; i < watchers.size(); i++) {
       watchers.get(i).taskEnded(Math.max(0, task.finishTime() - task.launchTime()));
+    }
+  }
+
+  /** All runs wait for a stage that they share, but its rows were read once: by the first. */
+  private void finishPartition(SparkListenerTaskEnd success) {
+    int partition = FinishedTask.partitionOf(success.taskInfo());
+    if (!tasks.finish(partition, success.taskMetrics())) {
+      return;
+    }
+    for (int i = 0; i < watchers.size() && (rows == null || rows.isClosed()); i++) {
+      TaskTotals run = watchers.get(i).totals();
+      rows =
+          run.isClosed() ? null : run.ofStage(listed.rdds, writesShuffle, executionId, tasks.finished);
+    }
+    if (rows != null) {
+      rows.add(partition, success);
     }
   }
 

@@ -16,15 +16,12 @@ public final class StageShape {
   private static final int MAX_SCOPES = 256;
   private static final int SAMPLING_RDDS = 3;
 
-  private final int partitions;
   private final boolean samples;
   private final boolean endsInExchange;
   private final Set<String> scopes = new LinkedHashSet<>();
   private boolean runsPython;
 
-  StageShape(StageInfo stage) {
-    List<RDDInfo> rdds = StageInfos.rdds(stage);
-    partitions = rdds.isEmpty() ? stage.numTasks() : rdds.get(0).numPartitions();
+  StageShape(List<RDDInfo> rdds) {
     samples = samples(rdds);
     endsInExchange = !rdds.isEmpty() && isExchange(rdds.get(0)) && !samples;
     Map<Integer, RDDInfo> inOrder = new TreeMap<>();
@@ -55,10 +52,6 @@ public final class StageShape {
   /** Returns the names of the operations or plan nodes that made its RDDs, first to last. */
   public Set<String> scopes() {
     return scopes;
-  }
-
-  int partitions() {
-    return partitions;
   }
 
   boolean endsInExchange() {

@@ -1,9 +1,13 @@
 package io.emberline.agent.internal.stages.scheduler;
 
+import io.emberline.agent.internal.stages.tasks.TaskTotals;
 import io.emberline.agent.internal.stages.forecast.StageWork;
 
 /** Hears what becomes of the stages that some jobs list. */
 public interface StageWatcher {
+  /** Returns where the rows of the stages go. */
+  TaskTotals totals();
+
   /** The stage is running: it was just submitted, or another job had it under way already. */
   void stageBegan(Stage stage);
 

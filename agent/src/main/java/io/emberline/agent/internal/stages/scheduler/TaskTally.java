@@ -24,6 +24,7 @@ public final class TaskTally {
   private static final int MAX_SLOWEST = 5;
   private static final int MAX_LATEST = 17;
 
+  final BitSet finished = new BitSet();
   private final Distribution millis = new Distribution();
   private final Distribution rows = new Distribution();
   private final MetricTotals metrics = new MetricTotals();
@@ -31,7 +32,6 @@ public final class TaskTally {
   private final List<SlowTask> slowest = new ArrayList<>();
   private final Deque<FinishedTask> latest = new ArrayDeque<>(4);
   private final BusySlots busySlots;
-  private @Nullable BitSet donePartitions = new BitSet(); // null once all are done
   private int partitions;
   private long succeeded;
   private long failed;
@@ -102,7 +102,7 @@ public final class TaskTally {
       metrics.addCosts(taskMetrics);
     }
     if (reason instanceof Success$) {
-      addSuccess(new FinishedTask(task, taskMetrics, isCold), taskMetrics, awaited);
+      addSuccess(new FinishedTask(task, taskMetrics, isCold), awaited);
     } else if (reason instanceof TaskKilled || reason instanceof TaskCommitDenied) {
       killed++;
     } else {
@@ -111,9 +111,17 @@ public final class TaskTally {
     }
   }
 
-  /** Notes that every partition is done, so that any further success is a repeat. */
-  void forgetPartitions() {
-    donePartitions = null;
+  /** Returns false, and counts nothing, if an earlier task has finished the partition. */
+  boolean finish(int partition, @Nullable TaskMetrics taskMetrics) {
+    if (finished.get(partition)) {
+      return false;
+    }
+    finished.set(partition);
+    partitions++;
+    if (taskMetrics != null) {
+      metrics.addVolumes(taskMetrics);
+    }
+    return true;
   }
 
   long lastFinish() {
@@ -150,17 +158,10 @@ public final class TaskTally {
     return last - (beforeLast < attemptStart && attemptStart <= last ? attemptStart : beforeLast);
   }
 
-  private void addSuccess(FinishedTask task, @Nullable TaskMetrics taskMetrics, boolean awaited) {
+  private void addSuccess(FinishedTask task, boolean awaited) {
     succeeded++;
     millis.add(task.millis);
     rows.add(task.rowsRead);
-    if (donePartitions != null && !donePartitions.get(task.partition)) {
-      donePartitions.set(task.partition);
-      partitions++;
-      if (taskMetrics != null) {
-        metrics.addVolumes(taskMetrics);
-      }
-    }
     if (task.isCold) {
       secondLongestCold = Math.max(secondLongestCold, Math.min(longestCold, task.millis));
       longestCold = Math.max(longestCold, task.millis);

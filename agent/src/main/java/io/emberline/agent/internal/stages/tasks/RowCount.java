@@ -67,7 +67,7 @@ public final class RowCount {
     RowCounter best = counters.get(0);
     long times = times(best);
     // Whatever another stage read, one that ran whole and had no cache to ask has read it too.
-    if (counters.size() == 1 || (best.stage.ranWhole() && !best.stage.rdds.hasCache())) {
+    if (counters.size() == 1 || (best.stage.ranWhole() && best.stage.rdds.persisted().isEmpty())) {
       parts.add(best);
       return times == 1 || (best.stage.ranWhole() && best.rows % times == 0)
           ? OptionalLong.of(best.rows / times)

@@ -10,7 +10,7 @@ import org.apache.spark.storage.RDDInfo;
 import org.jspecify.annotations.Nullable;
 
 /** The RDDs of one stage, and how often the stage reads each of their partitions. */
-final class StageRdds {
+public final class StageRdds {
   /** Behind a cache that is asked twice, which may or may not compute its rows twice. */
   static final long UNKNOWN = -1;
 
@@ -19,29 +19,31 @@ final class StageRdds {
   private final Map<Integer, RDDInfo> byId = new HashMap<>(0);
   private final Map<Integer, Long> timesRead = new HashMap<>(0);
 
-  StageRdds(StageInfo info) {
+  public StageRdds(StageInfo info) {
     this.info = info;
   }
 
   /** Returns them with the stage's last RDD first. */
-  List<RDDInfo> all() {
+  public List<RDDInfo> all() {
     if (rdds == null) {
       rdds = StageInfos.rdds(info);
     }
     return rdds;
   }
 
-  int partitionCount() {
+  public int partitionCount() {
     return all().isEmpty() ? info.numTasks() : all().get(0).numPartitions();
   }
 
-  boolean hasCache() {
+  /** Returns the ids of those that are cached once they have been computed. */
+  public List<Integer> persisted() {
+    List<Integer> ids = new ArrayList<>(0);
     for (RDDInfo rdd : all()) {
       if (rdd.storageLevel().isValid()) {
-        return true;
+        ids.add(rdd.id());
       }
     }
-    return false;
+    return ids;
   }
 
   @Nullable RDDInfo find(int rddId) {

@@ -1,5 +1,8 @@
 package io.emberline.agent.internal.stages.tasks;
 
+import java.util.ArrayList;
+import java.util.List;
+import scala.collection.Iterator;
 import io.emberline.agent.spi.spark.Accessor;
 import io.emberline.agent.spi.spark.Scala;
 import java.util.BitSet;
@@ -12,14 +15,15 @@ import org.apache.spark.scheduler.SparkListenerTaskEnd;
 import org.apache.spark.scheduler.StageInfo;
 import org.apache.spark.scheduler.TaskInfo;
 
-/** What the tasks of one stage moved, counting each partition once. */
-final class StageTotals {
+/** The rows that one stage moved for a run, with the stages that wrote its shuffle again. */
+public final class StageTotals {
   private static final Accessor ACCUMULABLES = Accessor.method(TaskInfo.class, "accumulables");
 
   final StageRdds rdds;
   final long executionId;
-  final BitSet partitions = new BitSet();
-  final Map<Long, RowCounter> counters = new HashMap<>();
+
+  /** The scheduler's record of the finished partitions of each of these stages. */
+  final List<BitSet> finished = new ArrayList<>(1);
 
   /** The records that Spark counts for a task's input as a whole. */
   final RowCounter recordsRead = new RowCounter(this, false);
@@ -28,33 +32,45 @@ final class StageTotals {
   long bytesWritten;
   boolean wroteEmptyFile;
 
-  StageTotals(StageInfo info, long executionId) {
-    rdds = new StageRdds(info);
+  private final TaskTotals run;
+  private final Map<Long, RowCounter> counters = new HashMap<>();
+  private int partitions;
+
+  StageTotals(TaskTotals run, StageRdds rdds, long executionId) {
+    this.run = run;
+    this.rdds = rdds;
     this.executionId = executionId;
   }
 
-  boolean ranWhole() {
-    return partitions.cardinality() == rdds.partitionCount();
+  /** A task that succeeds without any is one whose result Spark has discarded. */
+  public static Iterator<?> updatesOf(TaskInfo task) {
+    return ((scala.collection.Iterable<?>) ACCUMULABLES.get(task)).iterator();
   }
 
-  /**
-   * @param splitMetrics the metrics whose rows must be kept partition by partition
-   */
-  void add(SparkListenerTaskEnd success, Set<Long> splitMetrics) {
-    TaskInfo task = success.taskInfo();
-    int partition = task.partitionId() < 0 ? task.index() : task.partitionId();
-    scala.collection.Iterator<?> updates =
-        ((scala.collection.Iterable<?>) ACCUMULABLES.get(task)).iterator();
-    // A task without updates is one whose result Spark discarded.
-    if (partitions.get(partition) || !updates.hasNext()) {
+  public boolean isClosed() {
+    return run.isClosed();
+  }
+
+  boolean ranWhole() {
+    return partitions == rdds.partitionCount();
+  }
+
+  /** Takes the task that has just finished a partition of its stage. */
+  public void add(int partition, SparkListenerTaskEnd success) {
+    int writers = 0;
+    for (int i = 0; i < finished.size() && writers < 2; i++) {
+      writers += finished.get(i).get(partition) ? 1 : 0;
+    }
+    Iterator<?> updates = updatesOf(success.taskInfo());
+    if (writers > 1 || !updates.hasNext()) {
       return;
     }
-    partitions.set(partition);
+    partitions++;
     while (updates.hasNext()) {
       AccumulableInfo update = (AccumulableInfo) updates.next();
       if (TaskTotals.countsRows(Scala.orNull(update.name())) && update.update().isDefined()) {
         Object rows = update.update().get(); // text, in an event log
-        counter(update.id(), splitMetrics)
+        counter(update.id())
             .add(partition, rows instanceof Long ? (Long) rows : Long.parseLong(rows.toString()));
       }
     }
@@ -69,10 +85,10 @@ final class StageTotals {
     }
   }
 
-  private RowCounter counter(Long metricId, Set<Long> splitMetrics) {
+  private RowCounter counter(Long metricId) {
     RowCounter counter = counters.get(metricId);
     if (counter == null) {
-      counter = new RowCounter(this, splitMetrics.contains(metricId));
+      counter = run.newCounter(this, metricId);
       counters.put(metricId, counter);
     }
     return counter;

@@ -1,5 +1,6 @@
 package io.emberline.agent.internal.stages.tasks;
 
+import java.util.BitSet;
 import io.emberline.agent.internal.spark.StageInfos;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -16,14 +17,14 @@ import org.jspecify.annotations.Nullable;
 
 /** What the tasks of one run moved. Spark's own sums count retried and sampling tasks twice. */
 public final class TaskTotals {
-  private final Map<Integer, StageTotals> byStageId = new HashMap<>();
   private final Map<Integer, StageTotals> shuffleWritersByRdd = new HashMap<>();
   private final List<StageTotals> stages = new ArrayList<>();
   private final Set<Long> splitMetrics = new HashSet<>(0);
   private final Set<Integer> computedRdds = new HashSet<>(0);
   private final Set<Integer> cachedRdds = new HashSet<>(0);
   private final Set<Integer> claimedRdds = new HashSet<>(0);
-  private @Nullable Map<Long, List<RowCounter>> countersByMetric;
+  private final Map<Long, List<RowCounter>> countersByMetric = new HashMap<>();
+  private boolean isClosed;
 
   /** Whether a metric of this display name is one that is counted here. */
   public static boolean countsRows(@Nullable String metricName) {
@@ -35,32 +36,43 @@ public final class TaskTotals {
     splitMetrics.add(metricId);
   }
 
-  /** Notes a persisted RDD that an earlier job has computed. */
-  void mayBeCached(int rddId) {
-    cachedRdds.add(rddId);
+  /** Notes the persisted RDDs of a job that an earlier job has computed. */
+  public void mayBeCached(List<Integer> rddIds) {
+    cachedRdds.addAll(rddIds);
   }
 
-  void taskSucceeded(SparkListenerTaskEnd task, StageInfo stage, long executionId) {
-    StageTotals totals = byStageId.get(task.stageId());
-    if (totals == null) {
-      totals = new StageTotals(stage, executionId);
-      // Under adaptive execution a lost shuffle is written again under a new stage id.
-      StageTotals earlier =
-          task.taskType().equals("ShuffleMapTask") && !totals.rdds.all().isEmpty()
-              ? shuffleWritersByRdd.putIfAbsent(totals.rdds.all().get(0).id(), totals)
-              : null;
-      if (earlier == null) {
-        stages.add(totals);
-        if (!meetsCache(totals)) {
-          totals.rdds.all().forEach(rdd -> computedRdds.add(rdd.id()));
-        }
-      } else {
-        totals = earlier;
+  /**
+   * Returns what takes the rows of a stage.
+   *
+   * @param finished the stage's partitions as they get done
+   */
+  public StageTotals ofStage(
+      StageRdds rdds, boolean writesShuffle, long executionId, BitSet finished) {
+    StageTotals totals = new StageTotals(this, rdds, executionId);
+    // Under adaptive execution a lost shuffle is written again under a new stage id.
+    StageTotals earlier =
+        writesShuffle && !rdds.all().isEmpty()
+            ? shuffleWritersByRdd.putIfAbsent(rdds.all().get(0).id(), totals)
+            : null;
+    if (earlier == null) {
+      stages.add(totals);
+      if (!meetsCache(totals)) {
+        rdds.all().forEach(rdd -> computedRdds.add(rdd.id()));
       }
-      byStageId.put(task.stageId(), totals);
+    } else {
+      totals = earlier;
     }
-    totals.add(task, splitMetrics);
-    countersByMetric = null;
+    totals.finished.add(finished);
+    return totals;
+  }
+
+  /** Notes that the run has ended: it takes no later task. */
+  public void close() {
+    isClosed = true;
+  }
+
+  public boolean isClosed() {
+    return isClosed;
   }
 
   /**
@@ -69,14 +81,6 @@ public final class TaskTotals {
    * @param rddId the RDD that the scan reads, or {@link RowCount#NO_RDD}
    */
   public RowCount rows(long metricId, int rddId) {
-    if (countersByMetric == null) {
-      Map<Long, List<RowCounter>> index = new HashMap<>();
-      for (StageTotals stage : stages) {
-        stage.counters.forEach(
-            (id, counter) -> index.computeIfAbsent(id, k -> new ArrayList<>(1)).add(counter));
-      }
-      countersByMetric = index;
-    }
     return new RowCount(countersByMetric.getOrDefault(metricId, List.of()), rddId);
   }
 
@@ -130,6 +134,12 @@ public final class TaskTotals {
   public boolean wroteEmptyFile(LongPredicate executionIds) {
     return stages.stream()
         .anyMatch(stage -> stage.wroteEmptyFile && executionIds.test(stage.executionId));
+  }
+
+  RowCounter newCounter(StageTotals stage, Long metricId) {
+    RowCounter counter = new RowCounter(stage, splitMetrics.contains(metricId));
+    countersByMetric.computeIfAbsent(metricId, id -> new ArrayList<>(1)).add(counter);
+    return counter;
   }
 
   private boolean meetsCache(StageTotals stage) {

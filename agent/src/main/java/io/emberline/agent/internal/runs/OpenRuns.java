@@ -4,7 +4,6 @@ import io.emberline.agent.internal.guard.Guard;
 import io.emberline.agent.internal.input.capture.JobStarted;
 import io.emberline.agent.internal.input.capture.RunKey;
 import io.emberline.agent.internal.input.capture.Snapshot;
-import io.emberline.agent.internal.stages.tasks.TaskRouter;
 import io.emberline.facets.Dataset;
 import io.emberline.facets.DatasetName;
 import java.util.LinkedHashMap;
@@ -22,7 +21,6 @@ final class OpenRuns {
   private final ApplicationRun application;
   private final BooleanSupplier isBeingKilled;
   private final Guard guard;
-  private final TaskRouter tasks = new TaskRouter();
   private final StagedWrites staged = new StagedWrites();
   private final Map<RunKey, Run> running = new LinkedHashMap<>();
   private final Set<Run> awaitingLookups = new LinkedHashSet<>();
@@ -31,10 +29,6 @@ final class OpenRuns {
     this.guard = guard;
     this.application = application;
     this.isBeingKilled = isBeingKilled;
-  }
-
-  TaskRouter tasks() {
-    return tasks;
   }
 
   @Nullable Run find(RunKey key) {
@@ -53,7 +47,6 @@ final class OpenRuns {
   }
 
   void jobStarted(Run run, JobStarted job) {
-    tasks.jobStarted(job.event(), run.scope.totals(), job.executionId());
     run.provenance.jobStarted(job.event());
     run.scope.problems().run("follow the stages", () -> run.stages().jobStarted(job.event()));
     tell(run, job);
@@ -70,7 +63,6 @@ final class OpenRuns {
   void end(Run run, Ending given, long time) {
     Ending ending = !given.succeeded() && isBeingKilled.getAsBoolean() ? Ending.LEFT_OPEN : given;
     running.remove(run.key);
-    tasks.release(run.scope.totals());
     awaitingLookups.add(run);
     CompletableFuture<EndedRun> stopped =
         run.stop(ending, time).whenComplete((ended, failure) -> awaitingLookups.remove(run));

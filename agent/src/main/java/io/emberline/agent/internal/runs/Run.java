@@ -50,7 +50,7 @@ final class Run {
 
   StageRecorder stages() {
     if (stages == null) {
-      stages = application.cluster.newRecorder();
+      stages = application.cluster.newRecorder(scope.totals());
     }
     return stages;
   }

@@ -74,15 +74,13 @@ public final class RunTracker {
     }
     application.cluster.accept(event);
     if (event instanceof SparkListenerTaskEnd) {
-      taskEnded((SparkListenerTaskEnd) event);
+      noteFatalError((SparkListenerTaskEnd) event);
     } else if (event instanceof SparkListenerJobEnd) {
       SparkListenerJobEnd end = (SparkListenerJobEnd) event;
       Run run = runs.find(RunKey.job(end.jobId()));
       if (run != null) {
         runs.end(run, Ending.of(end), end.time());
       }
-    } else if (event instanceof SparkListenerUnpersistRDD) {
-      runs.tasks().unpersisted(((SparkListenerUnpersistRDD) event).rddId());
     }
   }
 
@@ -177,8 +175,7 @@ public final class RunTracker {
     }
   }
 
-  private void taskEnded(SparkListenerTaskEnd task) {
-    runs.tasks().taskEnded(task);
+  private void noteFatalError(SparkListenerTaskEnd task) {
     if (task.reason() instanceof ExceptionFailure) {
       ExceptionFailure failure = (ExceptionFailure) task.reason();
       if (failure.className().endsWith("Error")) {
@@ -197,7 +194,6 @@ public final class RunTracker {
     RunScope scope = new RunScope(application.lookups);
     RunLineage lineage = application.lineage.ofJob(job, scope);
     if (lineage == null) {
-      runs.tasks().jobStarted(job.event(), null, Snapshot.NO_EXECUTION);
       return;
     }
     Run run = runs.open(RunKey.job(job.event().jobId()), scope, lineage);

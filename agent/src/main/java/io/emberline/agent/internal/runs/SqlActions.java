@@ -81,7 +81,6 @@ final class SqlActions {
     }
     Run run = byExecution.get(id);
     if (run == null && Boolean.TRUE.equals(endedRoots.get(id))) {
-      runs.tasks().jobStarted(job.event(), null, id);
       return true;
     }
     if (run == null && hasEnded(job.rootId())) {

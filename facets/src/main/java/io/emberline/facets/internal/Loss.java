@@ -63,6 +63,26 @@ public enum Loss {
 
   STATISTICS_LOST(Code.EVENTS_LOST, "%s, so statistics are left out"),
   ACTIONS_LOST(Code.EVENTS_LOST, "%s, so %s"),
+  LATE_JOB(
+      Code.UNKNOWN_DATASET,
+      "The fallback listener heard of an RDD job after its end, so its datasets are left out"),
+  LATE_JOB_FIGURES(
+      Code.NOT_MEASURED,
+      "The fallback listener heard of a job after its end, so figures of inputs may be left out"),
+  LATE_STREAM(
+      Code.UNKNOWN_DATASET,
+      "The fallback listener could not see the query, so its session's own parent is left out, and"
+          + " only its batches name its datasets"),
+  LATE_FILE_FIGURES(
+      Code.NOT_MEASURED,
+      "The fallback listener heard too late of the files written, so their figures are left out"),
+  LATE_NESTING(
+      Code.UNKNOWN_EFFECT,
+      "The fallback listener cannot tell which statements of this thread ran inside one another,"
+          + " so one action may be several runs"),
+  LATE_CATALOG_EVENT(
+      Code.UNKNOWN_EFFECT,
+      "The fallback listener cannot tell which of several concurrent statements changed a table"),
 
   EVENT_TOO_LARGE(
       Code.TOO_LARGE,

@@ -1,5 +1,6 @@
 package io.emberline.agent.internal.spark;
 
+import io.emberline.agent.spi.spark.Scala;
 import io.emberline.agent.spi.spark.Accessor;
 import java.util.List;
 import java.util.UUID;
@@ -23,10 +24,16 @@ public final class Executions {
   }
 
   /** Returns the run id of the streaming query that this execution is a batch of, if it is one. */
-  public static @Nullable UUID streamRunId(QueryExecution execution) {
-    return execution.getClass() == QueryExecution.class
+  public static @Nullable UUID streamRunId(@Nullable QueryExecution execution) {
+    return execution == null || execution.getClass() == QueryExecution.class
         ? null
         : RUN_ID.optional(execution, UUID.class).orElse(null);
+  }
+
+  /** Returns the root that Spark names, which a thread may have inherited from an earlier action. */
+  public static long namedRoot(SparkListenerSQLExecutionStart start) {
+    Object root = Scala.orNull(start.rootExecutionId());
+    return root == null ? start.executionId() : (Long) root;
   }
 
   public static List<String> jobTags(SparkListenerSQLExecutionStart start) {

@@ -18,12 +18,7 @@ import scala.Option;
  * lends its thread, and carries only the signal to look into the {@link EventBuffer}.
  */
 final class CapturingQueue extends AsyncEventQueue {
-  private static final int MAX_WAITING = 50_000;
-
-  private final EventCapture capture;
-  private final Guard guard;
-  private final Duration stopLimit;
-  private final EventBuffer buffer = new EventBuffer(MAX_WAITING);
+  private final EventFeed feed;
 
   /** Has the listener's thread look into the buffer. */
   private enum Wake implements Snapshot {
@@ -32,15 +27,12 @@ final class CapturingQueue extends AsyncEventQueue {
 
   CapturingQueue(SparkContext spark, EventFeed feed) {
     super(EventFeed.QUEUE, spark.conf(), spark.listenerBus().metrics(), spark.listenerBus());
-    capture = feed.capture;
-    guard = feed.guard;
-    stopLimit = feed.stopLimit;
+    this.feed = feed;
     addListener(
         new SparkFirehoseListener() {
           @Override
           public void onEvent(SparkListenerEvent wake) {
-            buffer.take().forEach(feed::handOver);
-            buffer.handled();
+            feed.drain();
           }
         });
   }
@@ -48,12 +40,12 @@ final class CapturingQueue extends AsyncEventQueue {
   @Override
   public void post(SparkListenerEvent event) {
     try {
-      SparkListenerEvent captured = capture.capture(event, true);
-      if (captured != null && buffer.add(captured)) {
+      SparkListenerEvent captured = feed.capture.capture(event);
+      if (captured != null && feed.buffer.add(captured)) {
         super.post(Wake.INSTANCE);
       }
     } catch (Throwable e) {
-      guard.report("look at " + Scala.className(event), e);
+      feed.guard.report("look at " + Scala.className(event), e);
     }
   }
 
@@ -65,19 +57,8 @@ final class CapturingQueue extends AsyncEventQueue {
     return Option.empty();
   }
 
-  /** Spark would wait for the listener without a limit, even if a plug-in has made it hang. */
   @Override
   public void stop() {
-    Thread drain =
-        AgentThreads.named("stop").newThread(() -> guard.run("stop its queue", super::stop));
-    drain.start();
-    try {
-      drain.join(stopLimit.toMillis());
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-    }
-    if (drain.isAlive()) {
-      guard.report("finish before the exit", new TimeoutException("its last events may be lost"));
-    }
+    feed.stopInTime(super::stop);
   }
 }

@@ -53,12 +53,13 @@ public final class EventCapture {
     return event instanceof SparkListenerTaskEnd || event instanceof SparkListenerTaskStart;
   }
 
-  /**
-   * Returns what the listener's thread needs of an event, or null if nothing.
-   *
-   * @param isLive whether this is the thread that posts the event
-   */
-  public @Nullable SparkListenerEvent capture(SparkListenerEvent event, boolean isLive) {
+  /** An application without Spark SQL loads none of its classes. */
+  static boolean isSqlEvent(SparkListenerEvent event) {
+    return event.getClass().getName().startsWith("org.apache.spark.sql.");
+  }
+
+  /** Returns what the listener's thread needs of an event, or null if nothing. */
+  @Nullable SparkListenerEvent capture(SparkListenerEvent event) {
     if (event instanceof SparkListenerApplicationEnd) {
       sessions.contextStopping();
     }
@@ -68,10 +69,7 @@ public final class EventCapture {
     if (event instanceof SparkListenerJobStart) {
       return jobStarted((SparkListenerJobStart) event);
     }
-    // An application without Spark SQL loads none of its classes.
-    return event.getClass().getName().startsWith("org.apache.spark.sql.")
-        ? sql().capture(event, isLive)
-        : null;
+    return isSqlEvent(event) ? sql().capture(event) : null;
   }
 
   /** Returns the settings of the sessions as they are now, or were when the context stopped. */
@@ -109,7 +107,7 @@ public final class EventCapture {
     return JobStarted.of(job, (RDD<?>) RDD_OF_STAGE.find(stage), FUNCTION.find(stage));
   }
 
-  private SqlCapture sql() {
+  SqlCapture sql() {
     SqlCapture known = sql;
     if (known == null) {
       synchronized (this) {

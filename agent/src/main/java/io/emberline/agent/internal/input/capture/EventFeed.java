@@ -1,5 +1,7 @@
 package io.emberline.agent.internal.input.capture;
 
+import io.emberline.agent.internal.guard.AgentThreads;
+import java.util.concurrent.TimeoutException;
 import io.emberline.agent.internal.guard.Guard;
 import io.emberline.agent.spi.spark.Accessor;
 import io.emberline.agent.spi.spark.Scala;
@@ -21,13 +23,15 @@ import org.jspecify.annotations.Nullable;
  */
 public final class EventFeed {
   static final String QUEUE = "emberline";
+  private static final int MAX_WAITING = 50_000;
 
   private static final Accessor QUEUES = Accessor.field("LiveListenerBus.queues");
   private static final Accessor STARTED = Accessor.field("LiveListenerBus.started");
 
   final EventCapture capture;
   final Guard guard;
-  final Duration stopLimit;
+  final EventBuffer buffer = new EventBuffer(MAX_WAITING);
+  private final Duration stopLimit;
   private final SparkContext spark;
   private final Consumer<SparkListenerEvent> agent;
   private volatile @Nullable CapturingQueue queue;
@@ -51,47 +55,32 @@ public final class EventFeed {
 
   /** Whether the listener was named twice. */
   public static boolean isAttached(SparkContext spark) {
-    for (AsyncEventQueue queue :
-        QUEUES.ifPresent().list(spark.listenerBus(), AsyncEventQueue.class)) {
-      if (queue.name().equals(QUEUE)) {
-        return true;
+    return queuesOf(spark).stream().anyMatch(queue -> queue.name().equals(QUEUE));
+  }
+
+  /** The tests choose the fallback with {@code -Demberline.listener=late}. */
+  public void attach() {
+    if (!"late".equals(System.getProperty("emberline.listener"))) {
+      try {
+        addCapturingQueue();
+        return;
+      } catch (RuntimeException | LinkageError e) {
+        guard.report("watch events as they are posted, so runs may lack details", e);
       }
     }
-    return false;
+    attachLate();
   }
 
-  /** Returns null on success, else the listener that Spark's shared queue must feed instead. */
-  public @Nullable SparkFirehoseListener attach() {
-    try {
-      addCapturingQueue();
-      return null;
-    } catch (RuntimeException | LinkageError e) {
-      guard.report("watch events as they are posted, so short RDD jobs may be missed", e);
-    }
-    try {
-      attachLate();
-      return null;
-    } catch (RuntimeException | LinkageError e) {
-      guard.report("get a listener queue of its own", e);
-      return new LateListener(spark, this, "shared");
-    }
-  }
-
-  /** Attaches through one of Spark's ordinary queues. */
   void attachLate() {
-    spark.listenerBus().addToQueue(new LateListener(spark, this, QUEUE), QUEUE);
+    spark.listenerBus().addToQueue(new LateListener(spark, this), QUEUE);
   }
 
   /**
-   * Takes a listener off Spark's queues if the agent has its own, since Spark would call and time
-   * it for every task. The bus's method for this would stop an empty queue, and wait for that.
+   * Takes a listener off Spark's queues, since Spark would call and time it for every task. The
+   * bus's method for this would stop an empty queue, and wait for that.
    */
   public void leaveSharedQueue(SparkListenerInterface named) {
-    if (queue != null) {
-      QUEUES
-          .list(spark.listenerBus(), AsyncEventQueue.class)
-          .forEach(one -> one.removeListener(named));
-    }
+    queuesOf(spark).forEach(one -> one.removeListener(named));
   }
 
   /** Puts one of the agent's own snapshots in line with Spark's events, from any thread. */
@@ -104,15 +93,36 @@ public final class EventFeed {
     }
   }
 
-  /** Lets nothing come back out. */
-  void handOver(SparkListenerEvent event) {
-    try {
-      agent.accept(event);
-    } catch (Throwable e) {
-      guard.report("handle " + Scala.className(event), e);
+  /** Hands the buffer's events to the agent, and lets nothing come back out. */
+  void drain() {
+    for (SparkListenerEvent event : buffer.take()) {
+      try {
+        agent.accept(event);
+      } catch (Throwable e) {
+        guard.report("handle " + Scala.className(event), e);
+      }
+      // Spark removes a listener that returns with the flag set.
+      Thread.interrupted();
     }
-    // Spark removes a listener that returns with the flag set.
-    Thread.interrupted();
+    buffer.handled();
+  }
+
+  /** Spark would wait for the agent without a limit, even if a plug-in has made it hang. */
+  void stopInTime(Runnable stop) {
+    Thread waiter = AgentThreads.named("stop").newThread(() -> guard.run("stop its queue", stop));
+    waiter.start();
+    try {
+      waiter.join(stopLimit.toMillis());
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+    if (waiter.isAlive()) {
+      guard.report("finish before the exit", new TimeoutException("its last events may be lost"));
+    }
+  }
+
+  private static List<AsyncEventQueue> queuesOf(SparkContext spark) {
+    return QUEUES.ifPresent().list(spark.listenerBus(), AsyncEventQueue.class);
   }
 
   private void addCapturingQueue() {

@@ -1,5 +1,13 @@
 package io.emberline.agent.internal.input.capture;
 
+import io.emberline.agent.internal.guard.AgentThreads;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.LinkedBlockingQueue;
+import org.jspecify.annotations.Nullable;
+import org.apache.spark.scheduler.SparkListenerApplicationEnd;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
 import com.codahale.metrics.Counter;
 import io.emberline.agent.spi.spark.Accessor;
 import io.emberline.agent.spi.spark.Scala;
@@ -17,14 +25,15 @@ import org.apache.spark.sql.execution.SQLExecution;
 
 /**
  * Stands in for the {@link CapturingQueue} on a Spark where that cannot be used. It hears of events
- * some time after they happened, and Spark may drop any of them.
+ * just after they happened, and Spark may drop any of them. The agent works on another thread, so
+ * that this one stays close behind Spark.
  */
 final class LateListener extends SparkFirehoseListener {
-  private static final Accessor SHARED_STATE = Accessor.method("SparkSession.sharedState");
-  private static final Accessor STREAMS = Accessor.method("SharedState.activeStreamingQueries");
-
   private final SparkContext spark;
   private final EventFeed feed;
+  private final Executor agent =
+      new ThreadPoolExecutor(
+ 0, 1, 1, TimeUnit.MINUTES, new LinkedBlockingQueue<>(), AgentThreads.named("listener"));
   private final Counter droppedBySpark;
   private final int capacity;
   private final Map<RunKey, BooleanSupplier> open = new HashMap<>();
@@ -32,26 +41,30 @@ final class LateListener extends SparkFirehoseListener {
   /** Those that were open when Spark dropped events, and have not been reported as ended. */
   private final Set<RunKey> suspects = new HashSet<>();
 
+  private @Nullable LateSqlCapture sql;
   private long dropped;
   private int eventsNearLoss;
 
-  LateListener(SparkContext spark, EventFeed feed, String queue) {
+  LateListener(SparkContext spark, EventFeed feed) {
     this.spark = spark;
     this.feed = feed;
     String prefix = "spark.scheduler.listenerbus.eventqueue.";
     int usual = spark.conf().getInt(prefix + "capacity", 10_000);
-    capacity = spark.conf().getInt(prefix + queue + ".capacity", usual);
+    capacity = spark.conf().getInt(prefix + EventFeed.QUEUE + ".capacity", usual);
     droppedBySpark =
         spark
             .listenerBus()
             .metrics()
             .metricRegistry()
-            .counter("queue." + queue + ".numDroppedEvents");
+            .counter("queue." + EventFeed.QUEUE + ".numDroppedEvents");
   }
 
   @Override
   public void onEvent(SparkListenerEvent event) {
     feed.guard.run("look at an event", () -> hear(event));
+    if (event instanceof SparkListenerApplicationEnd) {
+      feed.stopInTime(() -> CompletableFuture.runAsync(feed::drain, agent).join());
+    }
   }
 
   private void hear(SparkListenerEvent event) {
@@ -59,13 +72,11 @@ final class LateListener extends SparkFirehoseListener {
       dropped = droppedBySpark.getCount();
       eventsNearLoss = capacity + 1; // the gap is behind the events that filled the queue
     }
-    SparkListenerEvent captured = feed.capture.capture(event, false);
-    if (captured != null) {
-      if (eventsNearLoss > 0) {
-        feed.handOver(EventsLost.UNCOUNTED);
-      }
-      feed.handOver(captured);
-      follow(captured);
+    if (EventCapture.isSqlEvent(event)) {
+      sql = sql != null ? sql : new LateSqlCapture(feed.capture.sql(), this::passOn);
+      sql.capture(event);
+    } else {
+      passOn(feed.capture.capture(event));
     }
     if (eventsNearLoss > 0) {
       eventsNearLoss--;
@@ -77,12 +88,23 @@ final class LateListener extends SparkFirehoseListener {
     }
   }
 
-  private void follow(SparkListenerEvent event) {
+  private void passOn(@Nullable SparkListenerEvent event) {
+    if (event == null) {
+      return;
+    }
+    boolean wakes = eventsNearLoss > 0 && feed.buffer.add(EventsLost.UNCOUNTED);
+    if (feed.buffer.add(event) || wakes) {
+      agent.execute(feed::drain);
+    }
     RunKey started = Boundaries.startedBy(event);
     if (started != null) {
       open.put(started, isRunning(event));
     }
-    open.remove(Boundaries.endedBy(event));
+    RunKey ended = Boundaries.endedBy(event);
+    open.remove(ended);
+    if (event instanceof EndLost && ended != null && sql != null && ended.kind() == RunKey.Kind.EXECUTION) {
+      sql.forget((Long) ended.id());
+    }
   }
 
   /** The report goes through the bus, so a real end that is still on its way comes first. */
@@ -106,11 +128,8 @@ final class LateListener extends SparkFirehoseListener {
       int jobId = ((JobStarted) start).event().jobId();
       return () -> feed.capture.activeJob(jobId) != null;
     }
-    UUID queryId = ((StreamStarted) start).event().id();
-    return () -> {
-      Object streams =
-          STREAMS.find(SHARED_STATE.find(Scala.orNull(SparkSession.getDefaultSession())));
-      return streams == null || ((Map<?, ?>) streams).containsKey(queryId);
-    };
+    return () ->
+        SparkSession.getDefaultSession().isEmpty()
+            || LateSqlCapture.runningQuery(((StreamStarted) start).event()) != null;
   }
 }

@@ -1,5 +1,9 @@
 package io.emberline.agent.internal.input.capture;
 
+import org.apache.spark.sql.streaming.StreamingQueryListener.QueryTerminatedEvent;
+import org.apache.spark.sql.streaming.StreamingQueryListener.QueryStartedEvent;
+import org.apache.spark.sql.streaming.StreamingQueryListener.QueryTerminatedEvent;
+import org.apache.spark.sql.streaming.StreamingQueryListener.QueryStartedEvent;
 import io.emberline.agent.internal.spark.DriverMetrics;
 import io.emberline.agent.internal.spark.Executions;
 import io.emberline.agent.spi.Statement;
@@ -41,9 +45,9 @@ final class SqlCapture {
   private static final Accessor SINK_OPTIONS = Accessor.field("MicroBatchExecution.extraOptions");
   private static final Accessor STREAM_SESSION = Accessor.method("StreamExecution.sparkSession");
 
+  final List<String> sessionKeys;
   private final SparkContext spark;
   private final List<StatementWatcher<?>> watchers;
-  private final List<String> sessionKeys;
   private final SessionSettings sessions;
 
   /** Spark names only the root of an execution, so the nesting is followed here. */
@@ -61,11 +65,11 @@ final class SqlCapture {
     this.sessions = sessions;
   }
 
-  @Nullable Snapshot capture(SparkListenerEvent event, boolean isLive) {
+  @Nullable Snapshot capture(SparkListenerEvent event) {
     if (event instanceof SparkListenerSQLExecutionStart) {
-      return started((SparkListenerSQLExecutionStart) event, isLive);
+      return started((SparkListenerSQLExecutionStart) event);
     } else if (event instanceof SparkListenerSQLExecutionEnd) {
-      return ended((SparkListenerSQLExecutionEnd) event, isLive);
+      return ended((SparkListenerSQLExecutionEnd) event);
     } else if (event instanceof SparkListenerSQLAdaptiveExecutionUpdate) {
       long id = ((SparkListenerSQLAdaptiveExecutionUpdate) event).executionId();
       return ExecutionUpdate.of(id, event, null);
@@ -80,11 +84,13 @@ final class SqlCapture {
       OpenExecution open = innermost();
       return ExecutionUpdate.of(
           open == null ? Snapshot.NO_EXECUTION : open.place.id(), event, null);
-    } else if (event instanceof StreamingQueryListener.QueryStartedEvent) {
-      return streamStarted((StreamingQueryListener.QueryStartedEvent) event, isLive);
-    } else if (event instanceof StreamingQueryListener.QueryTerminatedEvent) {
-      StreamingQueryListener.QueryTerminatedEvent end =
-          (StreamingQueryListener.QueryTerminatedEvent) event;
+    } else if (event instanceof QueryStartedEvent) {
+      // The start is posted by the query's own thread, which is an inner class of the query.
+      Object running = OUTER.find(Thread.currentThread());
+      return streamStarted((QueryStartedEvent) event, running, STREAM_SESSION);
+    } else if (event instanceof QueryTerminatedEvent) {
+      QueryTerminatedEvent end =
+          (QueryTerminatedEvent) event;
       return StreamEnded.of(end.runId(), Scala.orNull(end.exception()), System.currentTimeMillis());
     }
     return null;
@@ -101,34 +107,38 @@ final class SqlCapture {
             setting ->
                 !sessionKeys.contains(setting.getKey())
                     && Objects.equals(
-                        setting.getValue(), spark.conf().get(setting.getKey(), null)));
+                        setting.getValue(), valueInContext(setting.getKey())));
     return Collections.unmodifiableMap(values);
   }
 
-  private ExecutionStarted started(SparkListenerSQLExecutionStart start, boolean isLive) {
-    long id = start.executionId();
-    Object root = Scala.orNull(start.rootExecutionId());
-    QueryExecution query = SQLExecution.getQueryExecution(id);
-    ExecutionPlace place = place(id, root == null ? id : (Long) root, query, isLive);
-    OpenExecution open = new OpenExecution(place);
-    if (isLive) {
-      if (openOnThread.get() == null) {
-        openOnThread.set(new ArrayDeque<>(2));
-      }
-      openOnThread.get().push(open);
-      // Without a plan, asking for one would try to make it again.
-      if (query != null && Executions.isPlanned(start)) {
-        LogicalPlan plan = query.commandExecuted();
-        open.writesByCommand = plan instanceof DataWritingCommand;
-        open.show(Statement.of(id, Plans.session(query), plan), watchers);
-      }
-    }
-    return ExecutionStarted.of(start, place, open.writesByCommand);
+  Map<String, String> valuesOf(@Nullable QueryExecution query) {
+    return query == null ? Map.of() : valuesOf(Plans.session(query));
   }
 
-  private ExecutionEnded ended(SparkListenerSQLExecutionEnd end, boolean isLive) {
+  @Nullable String valueInContext(String key) {
+    return spark.conf().get(key, null);
+  }
+
+  private ExecutionStarted started(SparkListenerSQLExecutionStart start) {
+    long id = start.executionId();
+    QueryExecution query = SQLExecution.getQueryExecution(id);
+    OpenExecution open = new OpenExecution(place(id, Executions.namedRoot(start), query));
+    if (openOnThread.get() == null) {
+      openOnThread.set(new ArrayDeque<>(2));
+    }
+    openOnThread.get().push(open);
+    // Without a plan, asking for one would try to make it again.
+    if (query != null && Executions.isPlanned(start)) {
+      LogicalPlan plan = query.commandExecuted();
+      open.writesByCommand = plan instanceof DataWritingCommand;
+      open.show(Statement.of(id, Plans.session(query), plan), watchers);
+    }
+    return ExecutionStarted.of(start, open.place, open.writesByCommand);
+  }
+
+  private ExecutionEnded ended(SparkListenerSQLExecutionEnd end) {
     long id = end.executionId();
-    OpenExecution open = isLive ? innermost() : null;
+    OpenExecution open = innermost();
     if (open != null && open.place.id() == id) {
       openOnThread.get().pop();
       if (openOnThread.get().isEmpty()) {
@@ -137,18 +147,17 @@ final class SqlCapture {
       return ExecutionEnded.of(end, open.place, open.end());
     }
     // Planning failed, so there was no start to say whose execution this is.
-    String root = isLive ? spark.getLocalProperty("spark.sql.execution.root.id") : null;
-    long rootId = root != null ? Long.parseLong(root) : isLive ? id : Snapshot.NO_EXECUTION;
-    return ExecutionEnded.of(end, place(id, rootId, end.qe(), isLive), Sightings.NONE);
+    String root = spark.getLocalProperty("spark.sql.execution.root.id");
+    long rootId = root == null ? id : Long.parseLong(root);
+    return ExecutionEnded.of(end, place(id, rootId, end.qe()), Sightings.NONE);
   }
 
-  private ExecutionPlace place(
-      long id, long namedRoot, @Nullable QueryExecution query, boolean isLive) {
-    OpenExecution parent = isLive ? innermost() : null;
+  private ExecutionPlace place(long id, long namedRoot, @Nullable QueryExecution query) {
+    OpenExecution parent = innermost();
     long rootId = namedRoot;
     if (parent != null) {
       rootId = parent.place.rootId();
-    } else if (isLive && SQLExecution.getQueryExecution(namedRoot) == null) {
+    } else if (SQLExecution.getQueryExecution(namedRoot) == null) {
       // A thread made during an execution inherits its id, and keeps it after that has ended.
       rootId = id;
     }
@@ -156,10 +165,10 @@ final class SqlCapture {
         id,
         rootId,
         parent == null ? Snapshot.NO_EXECUTION : parent.place.id(),
-        isLive,
+        true,
         query,
-        query == null ? null : Executions.streamRunId(query),
-        query == null || parent != null ? Map.of() : valuesOf(Plans.session(query)));
+        Executions.streamRunId(query),
+        parent != null ? Map.of() : valuesOf(query));
   }
 
   private @Nullable OpenExecution innermost() {
@@ -167,14 +176,12 @@ final class SqlCapture {
     return open == null ? null : open.peek();
   }
 
-  /** The start is posted by the query's own thread, which is an inner class of the query. */
-  private StreamStarted streamStarted(
-      StreamingQueryListener.QueryStartedEvent start, boolean isLive) {
-    Object running = isLive ? OUTER.find(Thread.currentThread()) : null;
+  StreamStarted streamStarted(
+      QueryStartedEvent start, @Nullable Object running, Accessor sessionOfQuery) {
     if (running == null || !STREAM_PLAN.existsOn(running)) {
       return StreamStarted.of(start, null, Map.of());
     }
-    SparkSession session = STREAM_SESSION.get(running, SparkSession.class);
+    SparkSession session = sessionOfQuery.get(running, SparkSession.class);
     return StreamStarted.of(
         start,
         StreamStarted.Query.of(

@@ -1,5 +1,7 @@
 package io.emberline.agent.internal.input.capture;
 
+import org.apache.spark.scheduler.SparkListenerJobStart;
+import org.apache.spark.scheduler.SparkListener;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.emberline.agent.internal.guard.Guard;
@@ -30,19 +32,19 @@ class LateListenerTest {
             .set("spark.scheduler.listenerbus.eventqueue.emberline.capacity", "" + CAPACITY);
     List<SparkListenerEvent> heard = new CopyOnWriteArrayList<>();
     CompletableFuture<Void> release = new CompletableFuture<>();
-    Consumer<SparkListenerEvent> stallsAtTheJob =
-        event -> {
-          heard.add(event);
-          if (event instanceof JobStarted) {
+    SparkListener stallsAtTheJob =
+        new SparkListener() {
+          @Override
+          public void onJobStart(SparkListenerJobStart job) {
             release.join();
           }
         };
-
     try (JavaSparkContext context = new JavaSparkContext(conf)) {
       SparkContext spark = context.sc();
       EventCapture capture = new EventCapture(spark, List.of(), List.of());
-      new EventFeed(spark, capture, new Guard(), Duration.ofMinutes(1), stallsAtTheJob)
+      new EventFeed(spark, capture, new Guard(), Duration.ofMinutes(1), heard::add)
           .attachLate();
+      spark.listenerBus().addToQueue(stallsAtTheJob, EventFeed.QUEUE);
       try {
         context.parallelize(List.of(1), 2 * CAPACITY).count();
         // The scheduler posts the job's end before it starts on the next job.

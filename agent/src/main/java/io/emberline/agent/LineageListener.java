@@ -14,32 +14,21 @@ import org.jspecify.annotations.Nullable;
  * <p>Nothing that it throws reaches Spark, and it does its work on a listener queue of its own.
  */
 public final class LineageListener extends SparkFirehoseListener {
-  /** Null while events come through the private queue, and when the agent is disabled. */
-  private final @Nullable SparkFirehoseListener sharedQueue;
-
   /** Spark calls this constructor while it creates the context. */
   public LineageListener(SparkConf conf) {
-    sharedQueue = attach(conf);
+    attach(conf);
   }
 
   /** For {@code SparkContext.addSparkListener}: uses the running context's settings. */
   public LineageListener() {
-    sharedQueue = attach(null);
+    attach(null);
   }
 
-  private @Nullable SparkFirehoseListener attach(@Nullable SparkConf conf) {
+  private void attach(@Nullable SparkConf conf) {
     try {
-      return Agent.attach(conf, this);
+      Agent.attach(conf, this);
     } catch (Throwable e) { // it would fail the creation of the user's context
       new Guard().report("start", e);
-      return null;
-    }
-  }
-
-  @Override
-  public void onEvent(SparkListenerEvent event) {
-    if (sharedQueue != null) {
-      sharedQueue.onEvent(event);
     }
   }
 }

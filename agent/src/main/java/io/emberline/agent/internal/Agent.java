@@ -65,25 +65,27 @@ public final class Agent implements ConnectorHost {
   }
 
   /**
-   * Returns the listener that the shared queue must feed, or null if none needs its events.
+   * Does nothing if the agent is disabled, or attached already.
    *
-   * @param named the listener that the user named, which Spark is about to add to that queue
+   * @param named the listener that the user named, which Spark is about to add to its shared queue
    */
-  public static @Nullable SparkFirehoseListener attach(
+  public static void attach(
       @Nullable SparkConf given, SparkListenerInterface named) {
     SparkContext spark = Contexts.current();
     if (spark == null) {
       throw new IllegalStateException("there is no SparkContext to listen to");
     }
     if (EventFeed.isAttached(spark)) {
-      return null;
+      return;
     }
     SparkConf conf = given != null ? given : spark.conf();
     Settings settings = Settings.load(Scala.options(conf.getAll()), System.getenv());
-    return settings.get(Keys.DISABLED) ? null : new Agent(spark, settings, named).attach();
+    if (!settings.get(Keys.DISABLED)) {
+ new Agent(spark, settings, named).attach();
+}
   }
 
-  private @Nullable SparkFirehoseListener attach() {
+  private void attach() {
     guard.run("watch how the program ends", driver::watch);
     for (Connector connector : connectors.all()) {
       guard.run(
@@ -93,7 +95,7 @@ public final class Agent implements ConnectorHost {
             Optional.ofNullable(connector.watcher()).ifPresent(watchers::add);
           });
     }
-    return feed.attach();
+    feed.attach();
   }
 
   @Override

@@ -1,5 +1,6 @@
 package io.emberline.agent.internal.runs;
 
+import io.emberline.agent.internal.input.capture.DetailLost;
 import io.emberline.agent.internal.guard.Guard;
 import io.emberline.agent.internal.input.capture.CommitMade;
 import io.emberline.agent.internal.input.capture.EndLost;
@@ -167,6 +168,9 @@ public final class RunTracker {
       committed((CommitMade) snapshot);
     } else if (snapshot instanceof EndLost) {
       end(runs.find(((EndLost) snapshot).key()), Ending.LOST, ((EndLost) snapshot).time());
+    } else if (snapshot instanceof DetailLost) {
+      Run run = runs.find(((DetailLost) snapshot).key());
+      (run != null ? run.scope : application.scope).problems().add(((DetailLost) snapshot).problem());
     } else if (snapshot == Snapshot.Signal.LOOKUPS_READY) {
       application.lookups.deliver();
     } else if (snapshot instanceof EventsLost) {

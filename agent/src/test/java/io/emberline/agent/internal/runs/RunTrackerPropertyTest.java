@@ -1,5 +1,7 @@
 package io.emberline.agent.internal.runs;
 
+import io.emberline.agent.internal.input.capture.ExecutionPlace;
+import io.emberline.agent.internal.input.capture.Snapshot;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -193,10 +195,17 @@ class RunTrackerPropertyTest {
       order.replaceAll(
           o ->
               o instanceof ExecutionStarted
-                  ? capture.capture(((ExecutionStarted) o).event(), false)
+                  ? withoutPlan((ExecutionStarted) o)
                   : o);
     }
     return order;
+  }
+
+  private static ExecutionStarted withoutPlan(ExecutionStarted start) {
+    ExecutionPlace seen = start.place();
+    return ExecutionStarted.of(
+        start.event(),
+        ExecutionPlace.of(seen.id(), seen.rootId(), Snapshot.NO_EXECUTION, false, null, null, Map.of()));
   }
 
   private static boolean isEndOf(SparkListenerEvent event, long executionId) {

@@ -1,5 +1,6 @@
 package io.emberline.agent.internal.lineage.plans;
 
+import io.emberline.facets.internal.Loss;
 import io.emberline.agent.internal.input.capture.ExecutionEnded;
 import io.emberline.agent.internal.input.capture.ExecutionStarted;
 import io.emberline.agent.internal.input.capture.ExecutionUpdate;
@@ -164,6 +165,9 @@ final class ActionLineage implements RunLineage {
         && ranJobs
         && !unread.isEmpty()) {
       // Such a command may run its query as an RDD, whose plan Spark never announces.
+      if (tree.lacksJobRdd) {
+        scope.problems().add(Loss.LATE_JOB_FIGURES.of());
+      }
       PlanContext quiet =
           new PlanContext(application, scope.withoutProblems(), root.context.session());
       for (Dataset read : new RddInputs(tree.jobRdds, quiet).measure()) {

@@ -34,6 +34,8 @@ final class ExecutionTree {
   /** The last RDD of each job. */
   final List<RDD<?>> jobRdds = new ArrayList<>();
 
+  boolean lacksJobRdd;
+
   private final SharedLineage application;
   private final RunScope scope;
   private final Map<Long, Execution> byId = new TreeMap<>();
@@ -72,6 +74,7 @@ final class ExecutionTree {
   void jobStarted(JobStarted job) {
     execution(job.executionId()).ranJobs = true;
     ranJobs = true;
+    lacksJobRdd |= job.rdd() == null && job.lastStage() != null;
     if (job.rdd() != null) {
       jobRdds.add(job.rdd());
     }

@@ -58,11 +58,14 @@ public final class RddJobLineage implements RunLineage {
   public static @Nullable RunLineage of(JobStarted job, RddContext context, RunScope scope) {
     RDD<?> rdd = job.rdd();
     StageInfo last = job.lastStage();
-    if (rdd == null || last == null || context.isInternal(rdd)) {
+    if (last == null || isPreparation(last) || (rdd != null && context.isInternal(rdd))) {
       return null;
     }
     boolean isFeed = StageInfos.shuffleId(last) != StageInfos.NONE || isOfSparkSql(last);
-    return isPreparation(last) ? null : new RddJobLineage(rdd, job, isFeed, context, scope);
+    if (rdd == null) {
+      return isFeed ? null : new UnseenJob(scope);
+    }
+    return new RddJobLineage(rdd, job, isFeed, context, scope);
   }
 
   /**

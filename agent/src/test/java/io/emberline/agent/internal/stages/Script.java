@@ -1,5 +1,6 @@
 package io.emberline.agent.internal.stages;
 
+import org.apache.spark.scheduler.AccumulableInfo;
 import io.emberline.agent.internal.stages.tasks.TaskTotals;
 import io.emberline.facets.internal.stages.StageReport;
 import java.time.Instant;
@@ -45,6 +46,9 @@ final class Script {
 
   static final FindingContext NO_FACTS =
       FindingContext.of(List.of(), List.of(), true, null, text -> text);
+
+  /** The metric under which a task reports the rows that it has read. */
+  static final long ROWS = 1;
 
   final Cluster cluster;
   private final TreeMap<Long, List<Runnable>> events = new TreeMap<>();
@@ -238,6 +242,12 @@ final class Script {
           () -> {
             if (!(reason instanceof Resubmitted$)) {
               task.markFinished(TaskState.FINISHED(), ORIGIN + time);
+            }
+            if (metrics != null) {
+              Option<Object> rows = Option.apply(metrics.inputMetrics().recordsRead());
+              Option<String> name = Option.apply("number of output rows");
+              task.setAccumulables(
+                  seq(List.of(new AccumulableInfo(ROWS, name, rows, rows, true, true, Option.empty()))));
             }
             SparkListenerTaskEnd event =
                 new SparkListenerTaskEnd(

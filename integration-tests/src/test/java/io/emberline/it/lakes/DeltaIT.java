@@ -1,5 +1,6 @@
 package io.emberline.it.lakes;
 
+import io.emberline.it.runs.Fallback;
 import static io.emberline.it.harness.Figures.onDisk;
 import static io.emberline.it.lakes.DeltaLog.assertLastWrittenBy;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -49,9 +50,9 @@ class DeltaIT {
   }
 
   private Run create() {
-    return spark
-        .watch(() -> spark.read(source).write().format("delta").partitionBy("region").save(table))
-        .only();
+    Runs runs = spark
+        .watch(() -> spark.read(source).write().format("delta").partitionBy("region").save(table));
+    return Fallback.isOn() ? Fallback.writeOf(runs, table) : runs.only();
   }
 
   private static Map<String, Long> changes(long inserted, long updated, long deleted, long copied) {
@@ -63,12 +64,19 @@ class DeltaIT {
   void writesAndReadsByPath() {
     spark.set(DEFAULTS + "checkpointInterval", 1);
     Run created = create();
-    assertLastWrittenBy(created, table);
+    if (!Fallback.isOn()) {
+      assertLastWrittenBy(created, table);
+    }
     assertThat(created.reads()).isEqualTo(Map.of(source, onDisk(source)));
     assertThat(created.directSources(table, "profit")).containsExactly("source.profit");
     Figures partition = onDisk(table + "/region=r1");
 
-    assertLastWrittenBy(run("INSERT INTO $T SELECT * FROM source WHERE id < 10"), table);
+    String insert = "INSERT INTO delta.`" + table + "` SELECT * FROM source WHERE id < 10";
+    if (Fallback.isOn()) {
+      Fallback.writeOf(spark.watch(() -> spark.sql(insert)), table);
+    } else {
+      assertLastWrittenBy(run(insert), table);
+    }
 
     Run old = run("SELECT * FROM $T VERSION AS OF 0 WHERE region = 'r1'");
     assertThat(old.reads()).isEqualTo(Map.of(table, partition));

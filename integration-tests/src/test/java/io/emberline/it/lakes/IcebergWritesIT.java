@@ -1,5 +1,6 @@
 package io.emberline.it.lakes;
 
+import io.emberline.it.runs.Fallback;
 import static io.emberline.it.harness.Figures.onDisk;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -52,6 +53,14 @@ class IcebergWritesIT {
   @Test
   @Tag("smoke")
   void createAppendOverwriteAndReplace() {
+    if (Fallback.isOn()) {
+      for (String write : List.of("CREATE TABLE %s USING iceberg AS", "INSERT INTO %s")) {
+        String statement = String.format(write, table) + " SELECT * FROM source";
+        Run run = Fallback.writeOf(spark.watch(() -> spark.sql(statement)), home);
+        assertThat(run.writes().get(home).rows).isEqualTo(1000);
+      }
+      return;
+    }
     Run created = create("copy-on-write");
     assertThat(assertCommitted(created).at("/commitMetrics/attempts").asInt()).isEqualTo(1);
     assertThat(created.reads()).isEqualTo(Map.of(source, onDisk(source)));

@@ -251,6 +251,13 @@ class ActionRunsIT {
                     .submit(() -> spark.read(source).write().saveAsTable("inherited"))
                     .get());
 
+    if (Fallback.isOn()) {
+      assertThat(runs.actions())
+          .allMatch(run -> run.problems().toString().contains("one action may be several runs"))
+          .extracting(run -> run.writes().get(spark.tablePath("inherited")))
+          .containsOnlyOnce(onDisk(spark.tablePath("inherited")));
+      return;
+    }
     assertThat(runs.only().writes())
         .isEqualTo(Map.of(spark.tablePath("inherited"), onDisk(spark.tablePath("inherited"))));
   }

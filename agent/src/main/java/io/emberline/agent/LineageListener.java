@@ -4,7 +4,6 @@ import io.emberline.agent.internal.Agent;
 import io.emberline.agent.internal.guard.Guard;
 import org.apache.spark.SparkConf;
 import org.apache.spark.SparkFirehoseListener;
-import org.apache.spark.scheduler.SparkListenerEvent;
 import org.jspecify.annotations.Nullable;
 
 /**

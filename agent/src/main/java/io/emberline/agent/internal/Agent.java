@@ -28,7 +28,6 @@ import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.apache.spark.SparkConf;
 import org.apache.spark.SparkContext;
-import org.apache.spark.SparkFirehoseListener;
 import org.apache.spark.scheduler.SparkListenerApplicationEnd;
 import org.apache.spark.scheduler.SparkListenerEvent;
 import org.apache.spark.scheduler.SparkListenerInterface;
@@ -69,8 +68,7 @@ public final class Agent implements ConnectorHost {
    *
    * @param named the listener that the user named, which Spark is about to add to its shared queue
    */
-  public static void attach(
-      @Nullable SparkConf given, SparkListenerInterface named) {
+  public static void attach(@Nullable SparkConf given, SparkListenerInterface named) {
     SparkContext spark = Contexts.current();
     if (spark == null) {
       throw new IllegalStateException("there is no SparkContext to listen to");
@@ -81,8 +79,8 @@ public final class Agent implements ConnectorHost {
     SparkConf conf = given != null ? given : spark.conf();
     Settings settings = Settings.load(Scala.options(conf.getAll()), System.getenv());
     if (!settings.get(Keys.DISABLED)) {
- new Agent(spark, settings, named).attach();
-}
+      new Agent(spark, settings, named).attach();
+    }
   }
 
   private void attach() {

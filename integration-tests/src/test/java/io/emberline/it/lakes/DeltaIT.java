@@ -1,6 +1,5 @@
 package io.emberline.it.lakes;
 
-import io.emberline.it.runs.Fallback;
 import static io.emberline.it.harness.Figures.onDisk;
 import static io.emberline.it.lakes.DeltaLog.assertLastWrittenBy;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -10,6 +9,7 @@ import io.emberline.it.harness.Figures;
 import io.emberline.it.harness.Run;
 import io.emberline.it.harness.Runs;
 import io.emberline.it.harness.SparkApp;
+import io.emberline.it.runs.Fallback;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -50,8 +50,9 @@ class DeltaIT {
   }
 
   private Run create() {
-    Runs runs = spark
-        .watch(() -> spark.read(source).write().format("delta").partitionBy("region").save(table));
+    Runs runs =
+        spark.watch(
+            () -> spark.read(source).write().format("delta").partitionBy("region").save(table));
     return Fallback.isOn() ? Fallback.writeOf(runs, table) : runs.only();
   }
 

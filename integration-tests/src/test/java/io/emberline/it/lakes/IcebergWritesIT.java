@@ -1,6 +1,5 @@
 package io.emberline.it.lakes;
 
-import io.emberline.it.runs.Fallback;
 import static io.emberline.it.harness.Figures.onDisk;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -9,6 +8,7 @@ import io.emberline.it.harness.Figures;
 import io.emberline.it.harness.Run;
 import io.emberline.it.harness.Runs;
 import io.emberline.it.harness.SparkApp;
+import io.emberline.it.runs.Fallback;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -98,7 +98,8 @@ class FallbackIT {
   @Test
   void shortStreamNamesTheLossOfItsParentAndItsFileFigures() {
     String out = spark.path("out");
-    Dataset<Row> rows = spark.session().readStream().schema(spark.orders().schema()).parquet(source);
+    Dataset<Row> rows =
+        spark.session().readStream().schema(spark.orders().schema()).parquet(source);
     SparkApp.Work work =
         () -> {
           spark.stream(rows.writeStream().option("path", out));
@@ -122,7 +123,8 @@ class FallbackIT {
           CREATED.join();
           return id;
         };
-    Dataset<Row> rows = spark.read(source).select(udf(waits, DataTypes.LongType).apply(col("id")).as("id"));
+    Dataset<Row> rows =
+        spark.read(source).select(udf(waits, DataTypes.LongType).apply(col("id")).as("id"));
     SparkApp.Work work =
         () -> {
           CompletableFuture<Void> write =

@@ -1,10 +1,10 @@
 package io.emberline.agent.internal.plantext;
 
-import java.util.LinkedHashSet;
-import java.util.Set;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -72,9 +72,7 @@ public final class Arguments {
     for (int i = 0; i < text.length(); i++) {
       if (text.charAt(i) == '(' && depth++ == 0) {
         names.add(
-            text.startsWith("<lambda>", i - "<lambda>".length())
-                ? "lambda"
-                : wordBefore(text, i));
+            text.startsWith("<lambda>", i - "<lambda>".length()) ? "lambda" : wordBefore(text, i));
       } else if (text.charAt(i) == ')' && --depth == 0 && !text.startsWith("#", i + 1)) {
         break; // not a call that Spark gave an id: a literal may have unbalanced the brackets
       }

@@ -2,7 +2,6 @@ package io.emberline.agent.internal.plantext;
 
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;

@@ -1,13 +1,13 @@
 package io.emberline.agent.internal.plantext;
 
-import java.util.Arrays;
-import java.util.stream.Collectors;
 import io.emberline.agent.spi.spark.Accessor;
 import io.emberline.agent.spi.spark.Scala;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Collectors;
 import org.apache.spark.sql.execution.SparkPlanInfo;
 import org.apache.spark.sql.execution.metric.SQLMetricInfo;
 import org.jspecify.annotations.Nullable;

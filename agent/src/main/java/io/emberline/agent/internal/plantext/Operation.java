@@ -28,9 +28,7 @@ public enum Operation {
     } else if (name.contains("Subquery")) {
       return SUBQUERY;
     } else if (name.endsWith("Exchange") || name.endsWith("ExchangeSink")) {
-      return name.startsWith("Reused")
-          ? PASS
-          : name.contains("Broadcast") ? BROADCAST : SHUFFLE;
+      return name.startsWith("Reused") ? PASS : name.contains("Broadcast") ? BROADCAST : SHUFFLE;
     } else if (hasAny(name, "Join", "CoGroup", "Cartesian")) {
       return JOIN;
     } else if (hasAny(

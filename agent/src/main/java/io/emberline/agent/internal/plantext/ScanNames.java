@@ -1,6 +1,7 @@
 package io.emberline.agent.internal.plantext;
 
 import java.util.regex.Pattern;
+
 /** Short names for what is read and written, as people would say them: {@code orders}. */
 public final class ScanNames {
   private static final String JDBC = "JDBCRelation(";

@@ -1,8 +1,8 @@
 package io.emberline.agent.internal.runs;
 
-import io.emberline.agent.internal.input.capture.DetailLost;
 import io.emberline.agent.internal.guard.Guard;
 import io.emberline.agent.internal.input.capture.CommitMade;
+import io.emberline.agent.internal.input.capture.DetailLost;
 import io.emberline.agent.internal.input.capture.EndLost;
 import io.emberline.agent.internal.input.capture.EventsLost;
 import io.emberline.agent.internal.input.capture.ExecutionEnded;
@@ -29,7 +29,6 @@ import org.apache.spark.ExceptionFailure;
 import org.apache.spark.scheduler.SparkListenerEvent;
 import org.apache.spark.scheduler.SparkListenerJobEnd;
 import org.apache.spark.scheduler.SparkListenerTaskEnd;
-import org.apache.spark.scheduler.SparkListenerUnpersistRDD;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -170,7 +169,9 @@ public final class RunTracker {
       end(runs.find(((EndLost) snapshot).key()), Ending.LOST, ((EndLost) snapshot).time());
     } else if (snapshot instanceof DetailLost) {
       Run run = runs.find(((DetailLost) snapshot).key());
-      (run != null ? run.scope : application.scope).problems().add(((DetailLost) snapshot).problem());
+      (run != null ? run.scope : application.scope)
+          .problems()
+          .add(((DetailLost) snapshot).problem());
     } else if (snapshot == Snapshot.Signal.LOOKUPS_READY) {
       application.lookups.deliver();
     } else if (snapshot instanceof EventsLost) {

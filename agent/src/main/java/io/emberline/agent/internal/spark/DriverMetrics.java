@@ -1,20 +1,21 @@
 package io.emberline.agent.internal.spark;
 
 import io.emberline.agent.spi.spark.Accessor;
-import org.apache.spark.util.AccumulatorContext;
-import org.apache.spark.util.AccumulatorV2;
+import io.emberline.agent.spi.spark.Scala;
+import io.emberline.facets.Volume;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import io.emberline.agent.spi.spark.Scala;
 import java.util.Set;
 import java.util.SortedMap;
-import org.apache.spark.sql.execution.ui.SparkListenerDriverAccumUpdates;
 import java.util.TreeMap;
+import org.apache.spark.sql.execution.ui.SparkListenerDriverAccumUpdates;
+import org.apache.spark.util.AccumulatorContext;
+import org.apache.spark.util.AccumulatorV2;
+import org.jspecify.annotations.Nullable;
 import scala.Tuple2;
-import io.emberline.facets.Volume;
+
 /** The values that the driver has posted for some metrics of a plan, or of Spark's file writer. */
 public final class DriverMetrics {
   private static final Accessor UPDATES =

@@ -1,7 +1,7 @@
 package io.emberline.agent.internal.spark;
 
-import io.emberline.agent.spi.spark.Scala;
 import io.emberline.agent.spi.spark.Accessor;
+import io.emberline.agent.spi.spark.Scala;
 import java.util.List;
 import java.util.UUID;
 import org.apache.spark.sql.execution.QueryExecution;
@@ -30,7 +30,9 @@ public final class Executions {
         : RUN_ID.optional(execution, UUID.class).orElse(null);
   }
 
-  /** Returns the root that Spark names, which a thread may have inherited from an earlier action. */
+  /**
+   * Returns the root that Spark names, which a thread may have inherited from an earlier action.
+   */
   public static long namedRoot(SparkListenerSQLExecutionStart start) {
     Object root = Scala.orNull(start.rootExecutionId());
     return root == null ? start.executionId() : (Long) root;

@@ -1,9 +1,8 @@
 package io.emberline.agent.internal.stages;
 
-import org.apache.spark.scheduler.SparkListenerUnpersistRDD;
-import io.emberline.agent.internal.stages.tasks.TaskTotals;
 import io.emberline.agent.internal.stages.forecast.StageWork;
 import io.emberline.agent.internal.stages.scheduler.Scheduler;
+import io.emberline.agent.internal.stages.tasks.TaskTotals;
 import io.emberline.facets.internal.stages.Usage;
 import java.util.HashSet;
 import java.util.Set;
@@ -17,6 +16,7 @@ import org.apache.spark.scheduler.SparkListenerStageCompleted;
 import org.apache.spark.scheduler.SparkListenerStageSubmitted;
 import org.apache.spark.scheduler.SparkListenerTaskEnd;
 import org.apache.spark.scheduler.SparkListenerTaskStart;
+import org.apache.spark.scheduler.SparkListenerUnpersistRDD;
 
 /**
  * Follows all that an application's scheduler does, and passes each run its part. It and all below
@@ -69,7 +69,10 @@ public final class Cluster {
     meter.eventsLost();
   }
 
-  /** Begins to record a run, and to add the rows of its tasks to the totals. The recorder must be stopped. */
+  /**
+   * Begins to record a run, and to add the rows of its tasks to the totals. The recorder must be
+   * stopped.
+   */
   public StageRecorder newRecorder(TaskTotals totals) {
     StageRecorder recorder = new StageRecorder(scheduler, totals, recorders::remove);
     recorders.add(recorder);

@@ -1,11 +1,11 @@
 package io.emberline.agent.internal.stages;
 
-import io.emberline.agent.internal.stages.tasks.TaskTotals;
 import io.emberline.agent.internal.stages.forecast.StageWork;
 import io.emberline.agent.internal.stages.forecast.Workload;
 import io.emberline.agent.internal.stages.scheduler.Occupancy;
 import io.emberline.agent.internal.stages.scheduler.Stage;
 import io.emberline.agent.internal.stages.scheduler.StageWatcher;
+import io.emberline.agent.internal.stages.tasks.TaskTotals;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.Consumer;

@@ -1,6 +1,5 @@
 package io.emberline.agent.internal.stages;
 
-import io.emberline.agent.internal.stages.tasks.TaskTotals;
 import io.emberline.agent.internal.stages.findings.Diagnosis;
 import io.emberline.agent.internal.stages.findings.RunEvidence;
 import io.emberline.agent.internal.stages.findings.StageEvidence;
@@ -11,6 +10,7 @@ import io.emberline.agent.internal.stages.scheduler.Scheduler;
 import io.emberline.agent.internal.stages.scheduler.Setbacks;
 import io.emberline.agent.internal.stages.scheduler.Slots;
 import io.emberline.agent.internal.stages.scheduler.Stage;
+import io.emberline.agent.internal.stages.tasks.TaskTotals;
 import io.emberline.facets.internal.stages.Forecast;
 import io.emberline.facets.internal.stages.StageReport;
 import io.emberline.facets.internal.stages.StageSummary;

@@ -1,7 +1,5 @@
 package io.emberline.agent.internal.runs;
 
-import io.emberline.agent.internal.input.capture.ExecutionPlace;
-import io.emberline.agent.internal.input.capture.Snapshot;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -12,7 +10,9 @@ import io.emberline.agent.internal.guard.Guard;
 import io.emberline.agent.internal.input.capture.EventCapture;
 import io.emberline.agent.internal.input.capture.EventFeed;
 import io.emberline.agent.internal.input.capture.ExecutionEnded;
+import io.emberline.agent.internal.input.capture.ExecutionPlace;
 import io.emberline.agent.internal.input.capture.ExecutionStarted;
+import io.emberline.agent.internal.input.capture.Snapshot;
 import io.emberline.agent.internal.runs.lookups.LookupPool;
 import io.emberline.settings.internal.Settings;
 import io.emberline.transports.internal.event.Envelope;
@@ -192,11 +192,7 @@ class RunTrackerPropertyTest {
       }
     }
     if (isSql && random.nextInt(3) == 0) { // a listener so late that the plan is gone at the start
-      order.replaceAll(
-          o ->
-              o instanceof ExecutionStarted
-                  ? withoutPlan((ExecutionStarted) o)
-                  : o);
+      order.replaceAll(o -> o instanceof ExecutionStarted ? withoutPlan((ExecutionStarted) o) : o);
     }
     return order;
   }
@@ -205,7 +201,8 @@ class RunTrackerPropertyTest {
     ExecutionPlace seen = start.place();
     return ExecutionStarted.of(
         start.event(),
-        ExecutionPlace.of(seen.id(), seen.rootId(), Snapshot.NO_EXECUTION, false, null, null, Map.of()));
+        ExecutionPlace.of(
+            seen.id(), seen.rootId(), Snapshot.NO_EXECUTION, false, null, null, Map.of()));
   }
 
   private static boolean isEndOf(SparkListenerEvent event, long executionId) {

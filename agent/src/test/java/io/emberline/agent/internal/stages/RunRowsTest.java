@@ -1,12 +1,12 @@
 package io.emberline.agent.internal.stages;
 
-import io.emberline.agent.internal.stages.tasks.RowCount;
-import io.emberline.agent.internal.stages.tasks.TaskTotals;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.emberline.agent.internal.stages.Script.ScriptedStage;
+import io.emberline.agent.internal.stages.tasks.RowCount;
+import io.emberline.agent.internal.stages.tasks.TaskTotals;
 import org.apache.spark.Success$;
+import org.junit.jupiter.api.Test;
 
 /** The rows that a run gets from the scheduler's stages. Each task reads ten. */
 class RunRowsTest {

@@ -1,6 +1,5 @@
 package io.emberline.agent.internal.stages;
 
-import org.apache.spark.scheduler.AccumulableInfo;
 import io.emberline.agent.internal.stages.tasks.TaskTotals;
 import io.emberline.facets.internal.stages.StageReport;
 import java.time.Instant;
@@ -19,6 +18,7 @@ import org.apache.spark.TaskEndReason;
 import org.apache.spark.TaskState;
 import org.apache.spark.executor.ExecutorMetrics;
 import org.apache.spark.executor.TaskMetrics;
+import org.apache.spark.scheduler.AccumulableInfo;
 import org.apache.spark.scheduler.SparkListenerExecutorAdded;
 import org.apache.spark.scheduler.SparkListenerExecutorRemoved;
 import org.apache.spark.scheduler.SparkListenerJobStart;
@@ -247,7 +247,10 @@ final class Script {
               Option<Object> rows = Option.apply(metrics.inputMetrics().recordsRead());
               Option<String> name = Option.apply("number of output rows");
               task.setAccumulables(
-                  seq(List.of(new AccumulableInfo(ROWS, name, rows, rows, true, true, Option.empty()))));
+                  seq(
+                      List.of(
+                          new AccumulableInfo(
+                              ROWS, name, rows, rows, true, true, Option.empty()))));
             }
             SparkListenerTaskEnd event =
                 new SparkListenerTaskEnd(

@@ -1,11 +1,7 @@
 package io.emberline.agent.internal.input.capture;
 
 import com.codahale.metrics.Timer;
-import io.emberline.agent.internal.guard.AgentThreads;
-import io.emberline.agent.internal.guard.Guard;
 import io.emberline.agent.spi.spark.Scala;
-import java.time.Duration;
-import java.util.concurrent.TimeoutException;
 import org.apache.spark.SparkContext;
 import org.apache.spark.SparkFirehoseListener;
 import org.apache.spark.scheduler.AsyncEventQueue;

@@ -1,8 +1,9 @@
 package io.emberline.agent.internal.input.capture;
 
 import com.google.auto.value.AutoValue;
-import io.emberline.facets.internal.Loss;
 import io.emberline.facets.Problem;
+import io.emberline.facets.internal.Loss;
+
 /** Says what the fallback listener could not see of a run that is open. */
 @AutoValue
 public abstract class DetailLost implements Snapshot {

@@ -1,16 +1,15 @@
 package io.emberline.agent.internal.input.capture;
 
 import io.emberline.agent.internal.guard.AgentThreads;
-import java.util.concurrent.TimeoutException;
 import io.emberline.agent.internal.guard.Guard;
 import io.emberline.agent.spi.spark.Accessor;
 import io.emberline.agent.spi.spark.Scala;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import org.apache.spark.SparkContext;
-import org.apache.spark.SparkFirehoseListener;
 import org.apache.spark.scheduler.AsyncEventQueue;
 import org.apache.spark.scheduler.LiveListenerBus;
 import org.apache.spark.scheduler.SparkListenerEvent;

@@ -1,27 +1,24 @@
 package io.emberline.agent.internal.input.capture;
 
-import io.emberline.agent.internal.guard.AgentThreads;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executor;
-import java.util.concurrent.LinkedBlockingQueue;
-import org.jspecify.annotations.Nullable;
-import org.apache.spark.scheduler.SparkListenerApplicationEnd;
-import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
 import com.codahale.metrics.Counter;
-import io.emberline.agent.spi.spark.Accessor;
-import io.emberline.agent.spi.spark.Scala;
+import io.emberline.agent.internal.guard.AgentThreads;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
-import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import org.apache.spark.SparkContext;
 import org.apache.spark.SparkFirehoseListener;
+import org.apache.spark.scheduler.SparkListenerApplicationEnd;
 import org.apache.spark.scheduler.SparkListenerEvent;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.execution.SQLExecution;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Stands in for the {@link CapturingQueue} on a Spark where that cannot be used. It hears of events
@@ -33,7 +30,7 @@ final class LateListener extends SparkFirehoseListener {
   private final EventFeed feed;
   private final Executor agent =
       new ThreadPoolExecutor(
- 0, 1, 1, TimeUnit.MINUTES, new LinkedBlockingQueue<>(), AgentThreads.named("listener"));
+          0, 1, 1, TimeUnit.MINUTES, new LinkedBlockingQueue<>(), AgentThreads.named("listener"));
   private final Counter droppedBySpark;
   private final int capacity;
   private final Map<RunKey, BooleanSupplier> open = new HashMap<>();
@@ -102,7 +99,10 @@ final class LateListener extends SparkFirehoseListener {
     }
     RunKey ended = Boundaries.endedBy(event);
     open.remove(ended);
-    if (event instanceof EndLost && ended != null && sql != null && ended.kind() == RunKey.Kind.EXECUTION) {
+    if (event instanceof EndLost
+        && ended != null
+        && sql != null
+        && ended.kind() == RunKey.Kind.EXECUTION) {
       sql.forget((Long) ended.id());
     }
   }

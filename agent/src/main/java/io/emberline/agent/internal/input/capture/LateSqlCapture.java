@@ -1,28 +1,28 @@
 package io.emberline.agent.internal.input.capture;
 
-import io.emberline.agent.spi.spark.Accessor;
 import io.emberline.agent.internal.plantext.Arguments;
-import io.emberline.facets.internal.BoundedMap;
-import java.util.function.Consumer;
-import io.emberline.agent.internal.spark.Executions;
-import org.apache.spark.sql.catalyst.catalog.ExternalCatalogEvent;
-import java.util.HashMap;
 import io.emberline.agent.internal.plantext.LoggedNode;
+import io.emberline.agent.internal.plantext.Operation;
+import io.emberline.agent.internal.spark.Executions;
+import io.emberline.agent.spi.spark.Accessor;
+import io.emberline.agent.spi.spark.Scala;
+import io.emberline.facets.Volume;
+import io.emberline.facets.internal.BoundedMap;
 import io.emberline.facets.internal.Loss;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.NavigableMap;
-import org.jspecify.annotations.Nullable;
-import io.emberline.agent.internal.plantext.Operation;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import org.apache.spark.scheduler.SparkListenerEvent;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.catalog.ExternalCatalogEvent;
 import org.apache.spark.sql.execution.QueryExecution;
 import org.apache.spark.sql.execution.SQLExecution;
-import io.emberline.agent.spi.spark.Scala;
-import org.apache.spark.scheduler.SparkListenerEvent;
 import org.apache.spark.sql.execution.ui.SparkListenerSQLExecutionEnd;
 import org.apache.spark.sql.execution.ui.SparkListenerSQLExecutionStart;
-import org.apache.spark.sql.SparkSession;
-import java.util.TreeMap;
-import io.emberline.facets.Volume;
 import org.apache.spark.sql.streaming.StreamingQueryListener.QueryStartedEvent;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Makes Spark SQL's snapshots away from the threads that post its events. What those would show
@@ -140,8 +140,13 @@ final class LateSqlCapture {
   }
 
   private static ExecutionPlace place(
-      long id, long root, long parent, @Nullable QueryExecution query, Map<String, String> session) {
-    return ExecutionPlace.of(id, root, parent, false, query, Executions.streamRunId(query), session);
+      long id,
+      long root,
+      long parent,
+      @Nullable QueryExecution query,
+      Map<String, String> session) {
+    return ExecutionPlace.of(
+        id, root, parent, false, query, Executions.streamRunId(query), session);
   }
 
   /** The event names no execution, so it is certain only while one action runs a command. */

@@ -1,9 +1,5 @@
 package io.emberline.agent.internal.input.capture;
 
-import org.apache.spark.sql.streaming.StreamingQueryListener.QueryTerminatedEvent;
-import org.apache.spark.sql.streaming.StreamingQueryListener.QueryStartedEvent;
-import org.apache.spark.sql.streaming.StreamingQueryListener.QueryTerminatedEvent;
-import org.apache.spark.sql.streaming.StreamingQueryListener.QueryStartedEvent;
 import io.emberline.agent.internal.spark.DriverMetrics;
 import io.emberline.agent.internal.spark.Executions;
 import io.emberline.agent.spi.Statement;
@@ -11,11 +7,9 @@ import io.emberline.agent.spi.StatementWatcher;
 import io.emberline.agent.spi.spark.Accessor;
 import io.emberline.agent.spi.spark.Plans;
 import io.emberline.agent.spi.spark.Scala;
-import io.emberline.facets.Volume;
 import java.util.ArrayDeque;
 import java.util.Collections;
 import java.util.Deque;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -32,11 +26,9 @@ import org.apache.spark.sql.execution.ui.SparkListenerSQLAdaptiveExecutionUpdate
 import org.apache.spark.sql.execution.ui.SparkListenerSQLExecutionEnd;
 import org.apache.spark.sql.execution.ui.SparkListenerSQLExecutionStart;
 import org.apache.spark.sql.internal.SQLConf;
-import org.apache.spark.sql.streaming.StreamingQueryListener;
-import org.apache.spark.util.AccumulatorContext;
-import org.apache.spark.util.AccumulatorV2;
+import org.apache.spark.sql.streaming.StreamingQueryListener.QueryStartedEvent;
+import org.apache.spark.sql.streaming.StreamingQueryListener.QueryTerminatedEvent;
 import org.jspecify.annotations.Nullable;
-import scala.Tuple2;
 
 /** The part of {@link EventCapture} that knows Spark SQL. */
 final class SqlCapture {
@@ -89,8 +81,7 @@ final class SqlCapture {
       Object running = OUTER.find(Thread.currentThread());
       return streamStarted((QueryStartedEvent) event, running, STREAM_SESSION);
     } else if (event instanceof QueryTerminatedEvent) {
-      QueryTerminatedEvent end =
-          (QueryTerminatedEvent) event;
+      QueryTerminatedEvent end = (QueryTerminatedEvent) event;
       return StreamEnded.of(end.runId(), Scala.orNull(end.exception()), System.currentTimeMillis());
     }
     return null;
@@ -106,8 +97,7 @@ final class SqlCapture {
         .removeIf(
             setting ->
                 !sessionKeys.contains(setting.getKey())
-                    && Objects.equals(
-                        setting.getValue(), valueInContext(setting.getKey())));
+                    && Objects.equals(setting.getValue(), valueInContext(setting.getKey())));
     return Collections.unmodifiableMap(values);
   }
 

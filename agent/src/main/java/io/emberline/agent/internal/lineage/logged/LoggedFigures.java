@@ -3,18 +3,13 @@ package io.emberline.agent.internal.lineage.logged;
 import io.emberline.agent.internal.spark.DriverMetrics;
 import io.emberline.agent.internal.stages.tasks.RowCount;
 import io.emberline.agent.internal.stages.tasks.TaskTotals;
-import io.emberline.agent.spi.spark.Accessor;
 import io.emberline.facets.Volume;
-import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.Set;
-import java.util.TreeMap;
 import org.apache.spark.sql.execution.ui.SparkListenerDriverAccumUpdates;
 import org.jspecify.annotations.Nullable;
-import scala.Tuple2;
 
 /** The figures of one action: what its tasks counted, and what its driver posted. */
 final class LoggedFigures {

@@ -78,7 +78,8 @@ final class JoinFaults {
     while (true) {
       OptionalLong counted =
           metrics.of(
-              step, step.operation() == Operation.SHUFFLE ? LoggedNode.ROWS_SHUFFLED : LoggedNode.ROWS);
+              step,
+              step.operation() == Operation.SHUFFLE ? LoggedNode.ROWS_SHUFFLED : LoggedNode.ROWS);
       boolean keepsRows =
           step.operation() == Operation.PASS
               || step.operation() == Operation.BROADCAST

@@ -1,6 +1,5 @@
 package io.emberline.agent.internal.stages.findings;
 
-import org.jspecify.annotations.Nullable;
 import io.emberline.agent.internal.stages.operators.OperatorWords;
 import io.emberline.agent.internal.stages.operators.StagePlan;
 import io.emberline.agent.internal.stages.scheduler.Stage;
@@ -8,6 +7,7 @@ import io.emberline.facets.Volume;
 import io.emberline.facets.internal.stages.StageSummary;
 import io.emberline.facets.internal.stages.TaskSummary;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** All that is known of one stage when its run ends. */
 public final class StageEvidence {

@@ -1,9 +1,8 @@
 package io.emberline.agent.internal.stages.operators;
 
-import io.emberline.agent.internal.spark.DriverMetrics;
 import io.emberline.agent.internal.plantext.Operation;
+import io.emberline.agent.internal.spark.DriverMetrics;
 import io.emberline.agent.internal.stages.scheduler.Stage;
-import io.emberline.agent.spi.spark.Accessor;
 import io.emberline.facets.internal.stages.Boundary.Cause;
 import io.emberline.facets.internal.stages.StageRole;
 import java.util.ArrayDeque;
@@ -21,7 +20,6 @@ import org.apache.spark.sql.execution.ui.SparkListenerDriverAccumUpdates;
 import org.apache.spark.sql.execution.ui.SparkListenerSQLAdaptiveExecutionUpdate;
 import org.apache.spark.sql.execution.ui.SparkListenerSQLExecutionStart;
 import org.jspecify.annotations.Nullable;
-import scala.Tuple2;
 
 /**
  * Finds the plan nodes that each stage of a run ran, through the metrics that its tasks updated.

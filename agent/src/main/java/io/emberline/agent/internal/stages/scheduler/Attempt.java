@@ -3,7 +3,6 @@ package io.emberline.agent.internal.stages.scheduler;
 import io.emberline.agent.internal.spark.StageInfos;
 import io.emberline.agent.internal.stages.forecast.StageWork;
 import io.emberline.agent.internal.stages.forecast.TaskProfile;
-import org.apache.spark.scheduler.StageInfo;
 import org.apache.spark.scheduler.TaskInfo;
 
 /** One attempt of a stage, while it is under way. */

@@ -1,12 +1,11 @@
 package io.emberline.agent.internal.stages.scheduler;
 
-import io.emberline.agent.internal.stages.tasks.StageRdds;
 import io.emberline.agent.internal.spark.StageInfos;
+import io.emberline.agent.internal.stages.tasks.StageRdds;
 import io.emberline.facets.internal.stages.Boundary;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.spark.scheduler.StageInfo;
-import org.apache.spark.storage.RDDInfo;
 
 /**
  * A stage as a job announced it; many are skipped and never run. An event log has no shuffle ids,

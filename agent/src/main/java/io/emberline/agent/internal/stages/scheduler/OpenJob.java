@@ -1,7 +1,7 @@
 package io.emberline.agent.internal.stages.scheduler;
 
-import java.util.ArrayList;
 import io.emberline.agent.internal.spark.StageInfos;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

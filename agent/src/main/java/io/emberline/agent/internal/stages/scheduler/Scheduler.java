@@ -1,14 +1,14 @@
 package io.emberline.agent.internal.stages.scheduler;
 
-import java.util.ArrayList;
-import java.util.HashSet;
-import java.util.List;
-import java.util.Set;
 import io.emberline.agent.internal.spark.StageInfos;
 import io.emberline.agent.internal.stages.forecast.StageWork;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Set;
 import java.util.TreeMap;
 import org.apache.spark.Resubmitted$;
 import org.apache.spark.scheduler.SparkListenerExecutorAdded;

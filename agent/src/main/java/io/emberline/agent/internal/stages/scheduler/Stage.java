@@ -1,10 +1,9 @@
 package io.emberline.agent.internal.stages.scheduler;
 
-import io.emberline.agent.internal.stages.tasks.StageTotals;
-import io.emberline.agent.internal.stages.tasks.TaskTotals;
-import org.apache.spark.Success$;
 import io.emberline.agent.internal.spark.StageInfos;
 import io.emberline.agent.internal.stages.forecast.StageWork;
+import io.emberline.agent.internal.stages.tasks.StageTotals;
+import io.emberline.agent.internal.stages.tasks.TaskTotals;
 import io.emberline.facets.internal.stages.Boundary;
 import io.emberline.facets.internal.stages.StageRole;
 import io.emberline.facets.internal.stages.StageStatus;
@@ -16,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import org.apache.spark.Success$;
 import org.apache.spark.scheduler.SparkListenerTaskEnd;
 import org.apache.spark.scheduler.StageInfo;
 import org.apache.spark.scheduler.TaskInfo;
@@ -297,7 +297,8 @@ public final class Stage {
     }
     tasks.add(event, started != null && started.isCold, !hasSucceeded());
     // Spark may discard the result of a task that has outlived its attempt.
-    if (event.reason() instanceof Success$ && (isCurrent || StageTotals.updatesOf(task).hasNext())) {
+    if (event.reason() instanceof Success$
+        && (isCurrent || StageTotals.updatesOf(task).hasNext())) {
       finishPartition(event);
     }
     for (int i = 0; i < watchers.size(); i++) {
@@ -314,7 +315,9 @@ public final class Stage {
     for (int i = 0; i < watchers.size() && (rows == null || rows.isClosed()); i++) {
       TaskTotals run = watchers.get(i).totals();
       rows =
-          run.isClosed() ? null : run.ofStage(listed.rdds, writesShuffle, executionId, tasks.finished);
+          run.isClosed()
+              ? null
+              : run.ofStage(listed.rdds, writesShuffle, executionId, tasks.finished);
     }
     if (rows != null) {
       rows.add(partition, success);

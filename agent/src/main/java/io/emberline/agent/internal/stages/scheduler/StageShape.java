@@ -8,7 +8,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import org.apache.spark.rdd.RDDOperationScope;
-import org.apache.spark.scheduler.StageInfo;
 import org.apache.spark.storage.RDDInfo;
 
 /** What a stage's RDDs say about it. */

@@ -1,7 +1,7 @@
 package io.emberline.agent.internal.stages.scheduler;
 
-import io.emberline.agent.internal.stages.tasks.TaskTotals;
 import io.emberline.agent.internal.stages.forecast.StageWork;
+import io.emberline.agent.internal.stages.tasks.TaskTotals;
 
 /** Hears what becomes of the stages that some jobs list. */
 public interface StageWatcher {

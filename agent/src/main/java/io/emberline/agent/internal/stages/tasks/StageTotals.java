@@ -1,19 +1,17 @@
 package io.emberline.agent.internal.stages.tasks;
 
-import java.util.ArrayList;
-import java.util.List;
-import scala.collection.Iterator;
 import io.emberline.agent.spi.spark.Accessor;
 import io.emberline.agent.spi.spark.Scala;
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.apache.spark.executor.TaskMetrics;
 import org.apache.spark.scheduler.AccumulableInfo;
 import org.apache.spark.scheduler.SparkListenerTaskEnd;
-import org.apache.spark.scheduler.StageInfo;
 import org.apache.spark.scheduler.TaskInfo;
+import scala.collection.Iterator;
 
 /** The rows that one stage moved for a run, with the stages that wrote its shuffle again. */
 public final class StageTotals {

@@ -1,8 +1,8 @@
 package io.emberline.agent.internal.stages.tasks;
 
-import java.util.BitSet;
 import io.emberline.agent.internal.spark.StageInfos;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -10,8 +10,6 @@ import java.util.Map;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.LongPredicate;
-import org.apache.spark.scheduler.SparkListenerTaskEnd;
-import org.apache.spark.scheduler.StageInfo;
 import org.apache.spark.storage.RDDInfo;
 import org.jspecify.annotations.Nullable;
 

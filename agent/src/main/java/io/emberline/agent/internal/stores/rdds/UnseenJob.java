@@ -1,10 +1,11 @@
 package io.emberline.agent.internal.stores.rdds;
 
-import java.util.concurrent.CompletableFuture;
 import io.emberline.agent.internal.runs.Footprint;
-import io.emberline.facets.internal.Loss;
 import io.emberline.agent.internal.runs.RunLineage;
 import io.emberline.agent.internal.runs.RunScope;
+import io.emberline.facets.internal.Loss;
+import java.util.concurrent.CompletableFuture;
+
 /** A job whose RDD was gone when the fallback listener heard of it. It may have written. */
 final class UnseenJob implements RunLineage {
   UnseenJob(RunScope scope) {

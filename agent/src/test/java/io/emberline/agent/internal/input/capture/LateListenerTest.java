@@ -1,7 +1,5 @@
 package io.emberline.agent.internal.input.capture;
 
-import org.apache.spark.scheduler.SparkListenerJobStart;
-import org.apache.spark.scheduler.SparkListener;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.emberline.agent.internal.guard.Guard;
@@ -9,11 +7,12 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.function.Consumer;
 import org.apache.spark.SparkConf;
 import org.apache.spark.SparkContext;
 import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.scheduler.SparkListener;
 import org.apache.spark.scheduler.SparkListenerEvent;
+import org.apache.spark.scheduler.SparkListenerJobStart;
 import org.apache.spark.scheduler.SparkListenerUnpersistRDD;
 import org.junit.jupiter.api.Test;
 
@@ -42,8 +41,7 @@ class LateListenerTest {
     try (JavaSparkContext context = new JavaSparkContext(conf)) {
       SparkContext spark = context.sc();
       EventCapture capture = new EventCapture(spark, List.of(), List.of());
-      new EventFeed(spark, capture, new Guard(), Duration.ofMinutes(1), heard::add)
-          .attachLate();
+      new EventFeed(spark, capture, new Guard(), Duration.ofMinutes(1), heard::add).attachLate();
       spark.listenerBus().addToQueue(stallsAtTheJob, EventFeed.QUEUE);
       try {
         context.parallelize(List.of(1), 2 * CAPACITY).count();

@@ -71,8 +71,7 @@ public final class Key<T> {
   }
 
   static Key<Duration> time(String name, String fallback, String meaning) {
-    return parsed(
-        name, fallback, meaning, "a time such as 500ms, 10s or 2min", Quantities::duration);
+    return parsed(name, fallback, meaning, "a time such as 500ms, 10s or 2min", Quantities::time);
   }
 
   static Key<List<String>> list(String name, String meaning) {

@@ -1,14 +1,11 @@
 package io.emberline.cli.internal.input;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.emberline.settings.internal.Moments;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDate;
-import java.time.LocalDateTime;
 import java.time.ZoneOffset;
-import java.time.ZonedDateTime;
-import java.time.format.DateTimeFormatter;
-import java.time.temporal.TemporalAccessor;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -20,10 +17,8 @@ import java.util.regex.Pattern;
 final class EventShape {
   private static final Set<String> TYPES =
       Set.of("START", "RUNNING", "COMPLETE", "ABORT", "FAIL", "OTHER");
-  private static final Pattern BARE_OFFSET = Pattern.compile("([+-]\\d\\d)(\\d\\d)$");
   private static final Pattern USUAL_TIME =
       Pattern.compile("(\\d{4})-(\\d\\d)-(\\d\\d)T(\\d\\d):(\\d\\d):(\\d\\d)\\.(\\d{3})Z");
-  private static final int LAST_YEAR = 9999;
 
   private EventShape() {}
 
@@ -58,26 +53,10 @@ final class EventShape {
     return Optional.empty();
   }
 
-  /** Also takes a space for the T, an offset without a colon, and no zone for UTC. */
-  static Optional<Instant> time(String given) {
-    String text = given.strip().replace(' ', 'T');
+  static Optional<Instant> time(String text) {
+    Matcher usual = USUAL_TIME.matcher(text);
     try {
-      Matcher usual = USUAL_TIME.matcher(text);
-      if (usual.matches()) {
-        return Optional.of(instant(usual));
-      }
-      TemporalAccessor parsed =
-          DateTimeFormatter.ISO_DATE_TIME.parseBest(
-              BARE_OFFSET.matcher(text).replaceFirst("$1:$2"),
-              ZonedDateTime::from,
-              LocalDateTime::from);
-      ZonedDateTime time =
-          parsed instanceof ZonedDateTime
-              ? (ZonedDateTime) parsed
-              : LocalDateTime.from(parsed).atZone(ZoneOffset.UTC);
-      return Math.abs(time.getYear()) > LAST_YEAR
-          ? Optional.empty()
-          : Optional.of(time.toInstant());
+      return usual.matches() ? Optional.of(instant(usual)) : Moments.time(text);
     } catch (DateTimeException e) {
       return Optional.empty();
     }

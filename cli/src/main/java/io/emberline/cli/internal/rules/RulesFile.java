@@ -3,6 +3,7 @@ package io.emberline.cli.internal.rules;
 import io.emberline.cli.internal.exit.Failure;
 import io.emberline.cli.internal.flows.NamePattern;
 import io.emberline.cli.internal.rules.DatasetRule.Sensitivity;
+import io.emberline.settings.internal.Quantities;
 import io.emberline.settings.internal.YamlAliases;
 import java.io.IOException;
 import java.io.InputStream;
@@ -45,10 +46,6 @@ public final class RulesFile {
 
   private static final Pattern COUNT = Pattern.compile("\\d{1,18}|\\d{1,3}(?:[,_ ]\\d{3}){1,5}");
   private static final Pattern PERCENT = Pattern.compile("(\\d{1,3}(?:\\.\\d+)?) ?%|(0)");
-  private static final Pattern TIME =
-      Pattern.compile("(?i)(\\d{1,6}(?:\\.\\d+)?) ?(s|m|h|d|(?:sec|second|min|minute|hour|day)s?)");
-  private static final String UNITS = "smhd";
-  private static final long[] UNIT_MILLIS = {1_000, 60_000, 3_600_000, 86_400_000};
 
   private RulesFile() {}
 
@@ -156,9 +153,8 @@ public final class RulesFile {
   }
 
   private static Duration time(YamlValue value) {
-    Matcher time = match(value, TIME, "a time with its unit, such as 90s, 45m, 26h or 2d");
-    long unit = UNIT_MILLIS[UNITS.indexOf(Character.toLowerCase(time.group(2).charAt(0)))];
-    return Duration.ofMillis(Math.round(Double.parseDouble(time.group(1)) * (double) unit));
+    String form = "a time with its unit, such as 90s, 45m, 26h or 2d";
+    return Quantities.duration(value.text(form)).orElseThrow(() -> value.isNot(form));
   }
 
   private static LocalDate day(YamlValue value) {

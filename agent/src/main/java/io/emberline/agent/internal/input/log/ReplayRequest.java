@@ -1,21 +1,11 @@
 package io.emberline.agent.internal.input.log;
 
 import com.google.auto.value.AutoValue;
-import java.time.Duration;
+import io.emberline.settings.internal.Moments;
 import java.time.Instant;
-import java.time.LocalDate;
-import java.time.LocalDateTime;
-import java.time.OffsetDateTime;
-import java.time.ZoneOffset;
-import java.time.format.DateTimeFormatter;
-import java.time.format.DateTimeParseException;
-import java.time.temporal.TemporalAccessor;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Locale;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /** The arguments of a replay. */
 @AutoValue
@@ -35,8 +25,6 @@ abstract class ReplayRequest {
           "                (2026-03-01T06:00, in UTC unless it has an offset) or an age (12h, 7d).");
 
   private static final String SINCE = "--since";
-  private static final Pattern AGE =
-      Pattern.compile("(\\d{1,5}) ?(m|h|d|w|(?:min|minute|hour|day|week)s?)");
 
   abstract List<String> paths();
 
@@ -66,35 +54,10 @@ abstract class ReplayRequest {
   }
 
   private static Instant moment(String typed, Instant now) {
-    String text = typed.strip();
-    Matcher age = AGE.matcher(text.toLowerCase(Locale.ROOT));
-    if (age.matches()) {
-      return now.minus(unit(age.group(2).charAt(0)).multipliedBy(Long.parseLong(age.group(1))));
-    }
-    try {
-      if (!text.contains(":")) {
-        return LocalDate.parse(text).atStartOfDay().toInstant(ZoneOffset.UTC);
-      }
-      TemporalAccessor time =
-          DateTimeFormatter.ISO_DATE_TIME.parseBest(
-              text.replace(' ', 'T'), OffsetDateTime::from, LocalDateTime::from);
-      return time instanceof LocalDateTime
-          ? ((LocalDateTime) time).toInstant(ZoneOffset.UTC)
-          : Instant.from(time);
-    } catch (DateTimeParseException e) {
-      throw new IllegalArgumentException(
-          SINCE + " is '" + typed + "', expected 2026-03-01, 2026-03-01T06:00 or 7d.", e);
-    }
-  }
-
-  private static Duration unit(char letter) {
-    switch (letter) {
-      case 'm':
-        return Duration.ofMinutes(1);
-      case 'h':
-        return Duration.ofHours(1);
-      default:
-        return Duration.ofDays(letter == 'w' ? 7 : 1);
-    }
+    return Moments.since(typed, now)
+        .orElseThrow(
+            () ->
+                new IllegalArgumentException(
+                    SINCE + " is '" + typed + "', expected " + Moments.EXAMPLES + "."));
   }
 }

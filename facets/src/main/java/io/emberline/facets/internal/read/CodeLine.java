@@ -2,6 +2,7 @@ package io.emberline.facets.internal.read;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.auto.value.AutoValue;
+import io.emberline.facets.internal.LibraryFrames;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.regex.Matcher;
@@ -11,12 +12,6 @@ import java.util.regex.Pattern;
 @AutoValue
 public abstract class CodeLine {
   private static final Pattern CALL_SITE = Pattern.compile("\\w+ at (.+):([1-9]\\d{0,8})");
-
-  /** What Spark gives as the call site when the call came through Py4J or a thread pool. */
-  private static final Pattern NOT_THE_USERS =
-      Pattern.compile(
-          "<unknown>|.*/pyspark/.*|(?:\\w*AccessorImpl|\\w*MethodHandle\\w*|FutureTask"
-              + "|CompletableFuture|ThreadPoolExecutor|Thread)\\.java");
 
   static CodeLine of(String file, long line) {
     return new AutoValue_CodeLine(file, line);
@@ -32,7 +27,7 @@ public abstract class CodeLine {
           .map(file -> of(file, line.getAsLong()));
     }
     Matcher site = CALL_SITE.matcher(runFacets.at("/spark_jobDetails/jobCallSite").asText());
-    return site.matches() && !NOT_THE_USERS.matcher(site.group(1)).matches()
+    return site.matches() && !LibraryFrames.hasFile(site.group(1))
         ? Optional.of(of(site.group(1), Long.parseLong(site.group(2))))
         : Optional.empty();
   }

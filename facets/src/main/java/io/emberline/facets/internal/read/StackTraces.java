@@ -1,5 +1,6 @@
 package io.emberline.facets.internal.read;
 
+import io.emberline.facets.internal.LibraryFrames;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -13,17 +14,8 @@ final class StackTraces {
   private static final String CAUSED_BY = "Caused by: ";
   private static final Pattern PYTHON_FRAME =
       Pattern.compile("\\s*+File \"([^\"]++)\", line (\\d{1,9})");
-  private static final Pattern PYTHON_LIBRARY =
-      Pattern.compile(
-          "[/\\\\](?:pyspark|py4j|site-packages|dist-packages|lib/python[\\d.]+)[/\\\\]");
   private static final Pattern JVM_FRAME =
       Pattern.compile("\\s++at (?:\\S*/)?([^\\s(/]++)\\(([^():]++):([1-9]\\d{0,8})\\)");
-  private static final Pattern JVM_LIBRARY =
-      Pattern.compile(
-          "(?:java|javax|jdk|sun|scala|kotlin|py4j|shaded|com\\.(?:sun|amazon|amazonaws|databricks"
-              + "|esotericsoftware|fasterxml|google|microsoft|mysql|univocity)|io\\.(?:delta|netty"
-              + "|grpc|openlineage|emberline\\.agent)|org\\.(?:apache|codehaus|datanucleus|h2|json4s"
-              + "|mariadb|postgresql|sparkproject|sqlite|xerial)|oracle|software\\.amazon)\\.");
 
   /** Spark 4 names the line that built the failing expression, on the line after these words. */
   private static final Pattern EXPRESSION_SITE =
@@ -68,7 +60,7 @@ final class StackTraces {
       Matcher frame = PYTHON_FRAME.matcher(line);
       if (frame.lookingAt()) {
         inTraceback = true;
-        if (!PYTHON_LIBRARY.matcher(frame.group(1)).find() && !frame.group(1).startsWith("<fro")) {
+        if (!LibraryFrames.hasFile(frame.group(1)) && !LibraryFrames.isInstalled(frame.group(1))) {
           innermost = Optional.of(CodeLine.of(frame.group(1), Long.parseLong(frame.group(2))));
         }
       } else if (inTraceback && !line.isEmpty() && !Character.isWhitespace(line.charAt(0))) {
@@ -104,7 +96,7 @@ final class StackTraces {
   private Optional<CodeLine> firstJvmFrameOfUser(int from) {
     for (String line : lines.subList(from, lines.size())) {
       Matcher frame = JVM_FRAME.matcher(line);
-      if (frame.lookingAt() && !JVM_LIBRARY.matcher(frame.group(1)).lookingAt()) {
+      if (frame.lookingAt() && !LibraryFrames.hasClass(frame.group(1))) {
         return Optional.of(CodeLine.of(frame.group(2), Long.parseLong(frame.group(3))));
       }
     }

@@ -1,7 +1,7 @@
 package io.emberline.agent.internal.runs.origin;
 
 import com.google.auto.value.AutoValue;
-import java.util.List;
+import io.emberline.facets.internal.LibraryFrames;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -24,40 +24,6 @@ abstract class CallSite {
   /** The end of a frame such as {@code app//com.shop.Orders.main(Orders.scala:12)}. */
   private static final Pattern FILE_AND_LINE = Pattern.compile("\\(([^:)]*):(\\d{1,9})\\)");
 
-  private static final Pattern PYTHON_LIBRARY =
-      Pattern.compile(
-          "(?:-packages|/python|\\.zip|\\.jar)/(?:pyspark|py4j|emberline)/"
-              + "|/lib/python[\\d.]+/(?!site-packages|dist-packages)|^<frozen ");
-
-  /** Spark leaves out only its own core and SQL classes, and Scala's. */
-  private static final List<String> JVM_LIBRARIES =
-      List.of(
-          "com.amazonaws.services.glue.",
-          "com.databricks.",
-          "com.google.",
-          "com.sun.",
-          "io.delta.",
-          "io.grpc.",
-          "io.netty.",
-          "java.",
-          "javax.",
-          "jdk.",
-          "kotlin.",
-          "org.apache.hadoop.",
-          "org.apache.hive.",
-          "org.apache.hudi.",
-          "org.apache.iceberg.",
-          "org.apache.kyuubi.",
-          "org.apache.livy.",
-          "org.apache.spark.",
-          "org.apache.thrift.",
-          "org.apache.zeppelin.",
-          "org.sparkproject.",
-          "py4j.",
-          "scala.",
-          "sparklyr.",
-          "sun.");
-
   abstract @Nullable String method();
 
   /** Null unless the call is known to stand in the user's own code. */
@@ -77,8 +43,7 @@ abstract class CallSite {
     }
     String script = site.group(3);
     int line = Integer.parseInt(site.group(4));
-    boolean isUsers =
-        script != null && line > 0 && !PYTHON_LIBRARY.matcher(script.replace('\\', '/')).find();
+    boolean isUsers = script != null && line > 0 && !LibraryFrames.hasFile(script);
     return new AutoValue_CallSite(site.group(1), isUsers ? script : null, isUsers ? line : 0);
   }
 
@@ -92,7 +57,8 @@ abstract class CallSite {
       if (dot <= 0 || !text.endsWith(")") || text.length() > MAX_LINE_LENGTH) {
         break;
       }
-      if (called != null && !isLibrary(text, text.lastIndexOf('/', dot) + 1)) {
+      if (called != null
+          && !LibraryFrames.hasClass(text.substring(text.lastIndexOf('/', dot) + 1))) {
         Matcher place = FILE_AND_LINE.matcher(text.substring(open));
         int line = place.matches() ? Integer.parseInt(place.group(2)) : 0;
         return new AutoValue_CallSite(called, line > 0 ? place.group(1) : null, line);
@@ -101,15 +67,6 @@ abstract class CallSite {
       outermostOfSpark = outermostOfSpark == null ? called : outermostOfSpark;
     }
     return new AutoValue_CallSite(outermostOfSpark, null, 0);
-  }
-
-  private static boolean isLibrary(String frame, int classStart) {
-    for (String library : JVM_LIBRARIES) {
-      if (frame.startsWith(library, classStart)) {
-        return !frame.startsWith("org.apache.spark.examples.", classStart);
-      }
-    }
-    return false;
   }
 
   /** Prefers the site that has a file, then the one that has a method, then this one. */

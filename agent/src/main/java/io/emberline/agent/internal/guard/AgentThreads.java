@@ -1,5 +1,6 @@
 package io.emberline.agent.internal.guard;
 
+import io.emberline.transports.internal.queue.Daemons;
 import java.util.concurrent.ThreadFactory;
 
 /** Makes the agent's threads: daemons, so that none keeps the JVM alive. */
@@ -7,12 +8,6 @@ public final class AgentThreads {
   private AgentThreads() {}
 
   public static ThreadFactory named(String job) {
-    return work -> {
-      // Spark hands a new thread the properties of its maker, the execution's id among them.
-      Thread thread = new Thread(null, work, "emberline-" + job, 0, false);
-      thread.setContextClassLoader(Thread.currentThread().getContextClassLoader());
-      thread.setDaemon(true);
-      return thread;
-    };
+    return Daemons.named(job);
   }
 }

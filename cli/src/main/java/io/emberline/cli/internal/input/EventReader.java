@@ -1,11 +1,11 @@
 package io.emberline.cli.internal.input;
 
 import com.google.common.base.Throwables;
-import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import io.emberline.cli.internal.exit.Failure;
 import io.emberline.cli.internal.input.LogScan.Content;
 import io.emberline.cli.internal.text.Terminal;
 import io.emberline.facets.internal.text.Units;
+import io.emberline.transports.internal.queue.Daemons;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -84,12 +84,7 @@ public final class EventReader {
         throw new Failure("cannot follow " + source + "; name files only");
       }
     }
-    ExecutorService threads =
-        Executors.newCachedThreadPool(
-            new ThreadFactoryBuilder()
-                .setDaemon(true)
-                .setNameFormat("emberline-follow-%d")
-                .build());
+    ExecutorService threads = Executors.newCachedThreadPool(Daemons.named("follow"));
     try {
       // None of them returns, so this waits for the first to fail.
       CompletableFuture.anyOf(

@@ -96,7 +96,7 @@ final class HttpPoster {
   private final boolean readsSuccess;
   private final CloseableHttpClient client;
   private final ScheduledThreadPoolExecutor watchdog =
-      new ScheduledThreadPoolExecutor(1, work -> Daemons.create("http-watchdog", work));
+      new ScheduledThreadPoolExecutor(1, Daemons.named("http-watchdog"));
   private volatile boolean jvmProxyWorks;
 
   HttpPoster(Settings transport) {

@@ -1,16 +1,19 @@
 package io.emberline.transports.internal.queue;
 
-/** Makes the threads of this module. */
+import java.util.concurrent.ThreadFactory;
+
+/** Makes the threads that run in a driver: daemons, so that none keeps the JVM alive. */
 public final class Daemons {
   private Daemons() {}
 
-  /**
-   * Returns an unstarted daemon that has its maker's class loader but none of its thread-locals.
-   */
-  public static Thread create(String role, Runnable work) {
-    Thread thread = new Thread(null, work, "emberline-" + role, 0, false);
-    thread.setDaemon(true);
-    thread.setContextClassLoader(Thread.currentThread().getContextClassLoader());
-    return thread;
+  /** Each thread has its maker's class loader, but none of its thread-locals. */
+  public static ThreadFactory named(String job) {
+    return work -> {
+      // Spark hands a new thread the properties of its maker, the execution's id among them.
+      Thread thread = new Thread(null, work, "emberline-" + job, 0, false);
+      thread.setContextClassLoader(Thread.currentThread().getContextClassLoader());
+      thread.setDaemon(true);
+      return thread;
+    };
   }
 }

@@ -36,7 +36,7 @@ public final class DestinationWorker implements EventSink {
   private DestinationWorker(String destination, Supplier<EventSink> opener, DeliveryLog log) {
     this.destination = destination;
     this.log = log;
-    this.thread = Daemons.create("destination", () -> run(opener));
+    this.thread = Daemons.named("destination").newThread(() -> run(opener));
   }
 
   public static EventSink start(String destination, Supplier<EventSink> opener, DeliveryLog log) {

@@ -108,17 +108,19 @@ public final class SendingSink implements EventSink {
 
   private void startLane(Runnable work) {
     Thread lane =
-        Daemons.create(
-            "sender",
-            () -> {
-              try {
-                work.run();
-              } catch (Throwable e) { // Spark may answer an uncaught exception by ending the JVM
-                if (!stopped) {
-                  log.warn("Sending to " + destination + " has stopped: " + BadSetting.explain(e));
-                }
-              }
-            });
+        Daemons.named("sender")
+            .newThread(
+                () -> {
+                  try {
+                    work.run();
+                  } catch (
+                      Throwable e) { // Spark may answer an uncaught exception by ending the JVM
+                    if (!stopped) {
+                      log.warn(
+                          "Sending to " + destination + " has stopped: " + BadSetting.explain(e));
+                    }
+                  }
+                });
     lanes.add(lane);
     lane.start();
   }

@@ -30,6 +30,9 @@ public abstract class ColumnSource {
 
   public abstract Kind kind();
 
+  /** As an event spells it: the name of the kind, unless {@link #withSubtype} gave another. */
+  public abstract String subtype();
+
   public abstract boolean masking();
 
   /** The expression's text, when the user asked for it. */
@@ -37,6 +40,12 @@ public abstract class ColumnSource {
 
   public static ColumnSource of(
       DatasetName dataset, String field, Kind kind, boolean masking, @Nullable String description) {
-    return new AutoValue_ColumnSource(dataset, field, kind, masking, description);
+    return new AutoValue_ColumnSource(dataset, field, kind, kind.name(), masking, description);
+  }
+
+  /** For a subtype that {@link Kind} lacks. The kind then only tells whether it is direct. */
+  public final ColumnSource withSubtype(String subtype) {
+    return new AutoValue_ColumnSource(
+        dataset(), field(), kind(), subtype, masking(), description());
   }
 }

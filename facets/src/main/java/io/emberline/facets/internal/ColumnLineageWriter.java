@@ -79,7 +79,7 @@ final class ColumnLineageWriter {
     for (ColumnSource way : ways) {
       json.writeStartObject();
       json.writeStringField("type", way.kind().isDirect() ? "DIRECT" : "INDIRECT");
-      json.writeStringField("subtype", way.kind().name());
+      json.writeStringField("subtype", way.subtype());
       String description = way.description();
       if (description != null) {
         json.writeFieldName("description");

@@ -8,6 +8,7 @@ public final class SchemaUrls {
   public static final String ANY_RUN_FACET = CORE + "RunFacet";
 
   public static final String ANY_DATASET_FACET = CORE + "DatasetFacet";
+  public static final String ANY_FACET = CORE + "BaseFacet";
 
   private SchemaUrls() {}
 

@@ -3,8 +3,9 @@ package io.emberline.cli.internal.check;
 import com.google.auto.value.AutoValue;
 import io.emberline.cli.internal.baseline.Band;
 import io.emberline.cli.internal.rules.AlertKind;
+import io.emberline.facets.DatasetName;
 import io.emberline.facets.internal.read.DatasetUse;
-import io.emberline.facets.internal.read.Name;
+import io.emberline.facets.internal.read.JobName;
 import io.emberline.facets.internal.read.RunRecord;
 import java.time.Instant;
 import java.util.Optional;
@@ -15,20 +16,29 @@ import java.util.OptionalLong;
 public abstract class Alert {
   static Alert of(
       AlertKind kind,
-      Name subject,
+      JobName application,
       Optional<DatasetUse> use,
       RunRecord run,
       Instant time,
       String message) {
     return new AutoValue_Alert(
-        kind, subject, use, run, time, message, message, OptionalLong.empty(), Optional.empty());
+        kind,
+        application,
+        use,
+        run,
+        time,
+        message,
+        message,
+        OptionalLong.empty(),
+        Optional.empty());
   }
 
   public abstract AlertKind kind();
 
-  /** The folded name of the dataset or, where the alert is about none, of the application. */
-  public abstract Name subject();
+  /** With its name folded. */
+  abstract JobName application();
 
+  /** Empty where the alert is about the application as a whole. */
   abstract Optional<DatasetUse> use();
 
   /** The action that read or wrote the dataset, or else the application's run. */
@@ -48,7 +58,7 @@ public abstract class Alert {
 
   public abstract Optional<Band> band();
 
-  public final Optional<Name> dataset() {
+  public final Optional<DatasetName> dataset() {
     return use().map(DatasetUse::stableName);
   }
 
@@ -58,13 +68,13 @@ public abstract class Alert {
 
   final Alert toldToOthersAs(String words) {
     return new AutoValue_Alert(
-        kind(), subject(), use(), run(), time(), message(), words, value(), band());
+        kind(), application(), use(), run(), time(), message(), words, value(), band());
   }
 
   final Alert outside(Band band, long value) {
     return new AutoValue_Alert(
         kind(),
-        subject(),
+        application(),
         use(),
         run(),
         time(),

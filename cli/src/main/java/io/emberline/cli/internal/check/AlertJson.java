@@ -2,6 +2,7 @@ package io.emberline.cli.internal.check;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.emberline.facets.DatasetName;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.Locale;
@@ -28,8 +29,10 @@ final class AlertJson {
         JsonNodeFactory.instance
             .objectNode()
             .put("kind", alert.kind().name())
-            .put("namespace", alert.subject().namespace())
-            .put("name", alert.subject().name())
+            .put(
+                "namespace",
+                alert.dataset().map(DatasetName::namespace).orElse(alert.application().namespace()))
+            .put("name", alert.dataset().map(DatasetName::name).orElse(alert.application().name()))
             .put("runId", alert.runId())
             .put("time", TIME.format(alert.time()))
             .put("message", message)

@@ -2,33 +2,37 @@ package io.emberline.cli.internal.check;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Iterables;
 import io.emberline.cli.internal.baseline.Band;
 import io.emberline.cli.internal.exit.Failure;
 import io.emberline.cli.internal.flows.Flow;
 import io.emberline.cli.internal.flows.Round;
-import io.emberline.cli.internal.input.Event;
 import io.emberline.cli.internal.rules.AlertKind;
+import io.emberline.facets.Dataset;
+import io.emberline.facets.DatasetName;
+import io.emberline.facets.Facet;
+import io.emberline.facets.PlainFacet;
+import io.emberline.facets.internal.EventWriter;
+import io.emberline.facets.internal.Masking;
+import io.emberline.facets.internal.RunEvent;
+import io.emberline.facets.internal.RunRef;
 import io.emberline.facets.internal.SchemaUrls;
 import io.emberline.facets.internal.names.StableNames;
 import io.emberline.facets.internal.read.DatasetUse;
-import io.emberline.facets.internal.read.Name;
+import io.emberline.facets.internal.read.ParsedEvent;
 import io.emberline.facets.internal.text.Units;
 import io.emberline.settings.internal.Keys;
 import io.emberline.settings.internal.Settings;
 import io.emberline.transports.internal.Resend;
 import io.emberline.transports.internal.Resend.Fate;
 import io.emberline.transports.internal.event.Envelope;
-import java.time.Instant;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.function.Consumer;
@@ -40,13 +44,11 @@ import java.util.function.Predicate;
  * inputs, since that is where Marquez looks for {@code dataQualityAssertions}.
  */
 final class AssertionSender implements AutoCloseable {
-  private static final String EVENT_SCHEMA =
-      "https://openlineage.io/spec/2-0-2/OpenLineage.json#/$defs/RunEvent";
   private static final String FACET_SCHEMA =
       SchemaUrls.standard("1-1-0", "DataQualityAssertionsDatasetFacet");
 
   private final Resend session;
-  private final String producer;
+  private final EventWriter writer;
   private final Predicate<Alert> blocks;
   private final CatalogFacets facets = new CatalogFacets();
 
@@ -59,68 +61,61 @@ final class AssertionSender implements AutoCloseable {
     }
     String version =
         Objects.requireNonNullElse(getClass().getPackage().getImplementationVersion(), "dev");
-    producer =
+    String producer =
         settings.get(Keys.PRODUCER).orElse("pkg:maven/io.emberline/emberline-cli@" + version);
+    // What a catalog knows of a dataset's source is left to the job that uses it.
+    writer = new EventWriter(producer, Set.of("dataSource"), Long.MAX_VALUE);
     this.blocks = blocks;
   }
 
   /** Must be shown the events that are judged. */
-  Consumer<Event> reader() {
+  Consumer<ParsedEvent> reader() {
     return facets;
   }
 
   /** Old verdicts too get the owners of the latest round, so that they undo no change of owner. */
   void send(Verdict verdict, Round latest) {
-    Map<Name, Map<AlertKind, ObjectNode>> assertions = assertions(verdict);
+    Map<DatasetName, Map<AlertKind, Object>> assertions = assertions(verdict);
     if (assertions.isEmpty()) {
       return;
     }
     // The same round gives the same run, so that checking it again adds no second one.
     String round =
         "check " + verdict.round().leader().applicationId() + " " + verdict.round().start();
-    ObjectNode event =
-        JsonNodeFactory.instance
-            .objectNode()
-            .put("eventTime", Instant.now().toString())
-            .put("producer", producer)
-            .put("schemaURL", EVENT_SCHEMA);
-    event.putObject("run").put("runId", UUID.nameUUIDFromBytes(round.getBytes(UTF_8)).toString());
-    event
-        .putObject("job")
-        .put("namespace", verdict.application().namespace())
-        .put("name", StableNames.application(verdict.application().name()) + ".check");
-    event.putArray("outputs");
-    ArrayNode inputs = event.putArray("inputs");
-    assertions
-        .keySet()
-        .forEach(
-            name -> inputs.addObject().put("namespace", name.namespace()).put("name", name.name()));
-    facets.addTo(event, Iterables.concat(latest.runs(), List.of(latest.leader())));
-    send(event, "START");
-    for (JsonNode input : inputs) {
-      input
-          .withObject("/inputFacets/dataQualityAssertions")
-          .put("_producer", producer)
-          .put("_schemaURL", FACET_SCHEMA)
-          .putArray("assertions")
-          .addAll(assertions.getOrDefault(Name.of(input), Map.of()).values());
-    }
-    send(event, "COMPLETE");
+    RunRef run =
+        RunRef.of(
+            UUID.nameUUIDFromBytes(round.getBytes(UTF_8)),
+            verdict.application().namespace(),
+            StableNames.application(verdict.application().name()) + ".check");
+    List<Dataset> named = new ArrayList<>();
+    List<Dataset> judged = new ArrayList<>();
+    assertions.forEach(
+        (name, byKind) -> {
+          Facet report =
+              PlainFacet.of(
+                  "dataQualityAssertions", FACET_SCHEMA, Map.of("assertions", byKind.values()));
+          named.add(facets.dataset(name).build());
+          judged.add(facets.dataset(name).reports(List.of(report)).build());
+        });
+    send(RunEvent.Type.START, run, named, latest);
+    send(RunEvent.Type.COMPLETE, run, judged, latest);
   }
 
-  private void send(ObjectNode event, String type) {
-    event.put("eventType", type);
+  private void send(RunEvent.Type type, RunRef run, List<Dataset> inputs, Round latest) {
+    RunEvent.Builder event = RunEvent.of(type, System.currentTimeMillis(), run).inputs(inputs);
+    facets.addTo(event, Iterables.concat(latest.runs(), List.of(latest.leader())));
+    byte[] json = writer.write(event.build(), Masking.NONE, shed -> {});
     try {
-      session.send(Envelope.read(event, event.toString().getBytes(UTF_8)));
+      session.send(Envelope.of(run.runId(), type.name(), run.namespace(), run.jobName(), json));
     } catch (IllegalArgumentException badSetting) {
       throw new Failure(String.valueOf(badSetting.getMessage()));
     }
   }
 
   /** By the dataset's name as the job sent it, which is the one that the consumer knows. */
-  private Map<Name, Map<AlertKind, ObjectNode>> assertions(Verdict verdict) {
-    Map<Name, Map<AlertKind, ObjectNode>> byDataset = new LinkedHashMap<>();
-    Function<DatasetUse, Map<AlertKind, ObjectNode>> of =
+  private Map<DatasetName, Map<AlertKind, Object>> assertions(Verdict verdict) {
+    Map<DatasetName, Map<AlertKind, Object>> byDataset = new LinkedHashMap<>();
+    Function<DatasetUse, Map<AlertKind, Object>> of =
         use -> byDataset.computeIfAbsent(use.name(), name -> new TreeMap<>());
     for (Flow flow : verdict.round().flows()) {
       Band band = verdict.expectedRows().get(flow);
@@ -131,27 +126,24 @@ final class AssertionSender implements AutoCloseable {
       }
     }
     for (Alert alert : verdict.alerts()) {
-      ObjectNode failed =
-          assertion(alert.kind(), false)
-              .put("severity", blocks.test(alert) ? "error" : "warn")
-              .put("description", alert.messageForOthers());
+      Map<String, Object> failed = assertion(alert.kind(), false);
+      failed.put("severity", blocks.test(alert) ? "error" : "warn");
+      failed.put("description", alert.messageForOthers());
       alert.band().ifPresent(band -> withFigures(failed, band, alert.value().orElseThrow()));
       alert.use().ifPresent(use -> of.apply(use).put(alert.kind(), failed));
     }
     return byDataset;
   }
 
-  private static ObjectNode assertion(AlertKind kind, boolean success) {
-    return JsonNodeFactory.instance
-        .objectNode()
-        .put("assertion", kind.name())
-        .put("success", success);
+  private static Map<String, Object> assertion(AlertKind kind, boolean success) {
+    return PlainFacet.object("assertion", kind.name(), "success", success);
   }
 
-  private static ObjectNode withFigures(ObjectNode assertion, Band band, long value) {
-    return assertion
-        .put("expected", Math.round(band.low()) + " to " + Math.round(band.high()))
-        .put("actual", Long.toString(value));
+  private static Map<String, Object> withFigures(
+      Map<String, Object> assertion, Band band, long value) {
+    assertion.put("expected", Math.round(band.low()) + " to " + Math.round(band.high()));
+    assertion.put("actual", Long.toString(value));
+    return assertion;
   }
 
   @Override

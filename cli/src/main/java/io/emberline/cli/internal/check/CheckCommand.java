@@ -158,13 +158,9 @@ public final class CheckCommand implements Callable<Integer> {
 
   private CheckSummary judge(Rules rules, @Nullable AssertionSender sender) {
     StreamProgress progress = new StreamProgress();
-    List<RunRecord> runs =
-        History.read(
-            sources,
-            period,
-            Retention.SCHEMAS,
-            terminal,
-            sender == null ? progress : progress.andThen(sender.reader()));
+    History history = new History(sources, period, Retention.SCHEMAS, terminal);
+    history.showTo(sender == null ? progress : progress.andThen(sender.reader()));
+    List<RunRecord> runs = history.read();
     rules.idle(runs).forEach(terminal::remark);
     CheckSummary summary = new CheckSummary(all);
     Judgement.forEach(

@@ -13,7 +13,8 @@ import io.emberline.cli.internal.flows.Turn;
 import io.emberline.cli.internal.rules.AlertKind;
 import io.emberline.cli.internal.rules.DatasetRule;
 import io.emberline.cli.internal.rules.Rules;
-import io.emberline.facets.internal.read.Name;
+import io.emberline.facets.DatasetName;
+import io.emberline.facets.internal.read.JobName;
 import io.emberline.facets.internal.read.RunRecord;
 import java.time.Duration;
 import java.time.Instant;
@@ -31,7 +32,7 @@ import java.util.function.Consumer;
 
 /** One application, with each of its rounds judged against those before it. */
 final class Judgement {
-  private final Name application;
+  private final JobName application;
   private final List<Verdict> verdicts = new ArrayList<>();
   private final Optional<Duration> period;
 
@@ -64,7 +65,7 @@ final class Judgement {
             new DurationWatch());
     Schedule schedule = new Schedule(pipeline.rounds(progress));
     period = schedule.period();
-    Map<Name, DatasetRule> ruleByDataset = new HashMap<>();
+    Map<DatasetName, DatasetRule> ruleByDataset = new HashMap<>();
     for (Turn turn : schedule.turns()) {
       Verdict verdict = new Verdict(application, turn, rules, ruleByDataset);
       watches.forEach(watch -> watch.judge(verdict));
@@ -72,7 +73,7 @@ final class Judgement {
     }
   }
 
-  Name application() {
+  JobName application() {
     return application;
   }
 
@@ -128,7 +129,7 @@ final class Judgement {
   List<Series> series() {
     List<Series> series = new ArrayList<>();
     for (Side side : Side.values()) {
-      Map<Name, List<Point>> points = new LinkedHashMap<>();
+      Map<DatasetName, List<Point>> points = new LinkedHashMap<>();
       for (Verdict verdict : verdicts) {
         for (Flow flow : verdict.round().flows(side).values()) {
           points

@@ -6,8 +6,8 @@ import io.emberline.cli.internal.flows.Round;
 import io.emberline.cli.internal.flows.Side;
 import io.emberline.cli.internal.flows.Turn;
 import io.emberline.cli.internal.rules.AlertKind;
+import io.emberline.facets.DatasetName;
 import io.emberline.facets.internal.read.DatasetUse;
-import io.emberline.facets.internal.read.Name;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -17,7 +17,7 @@ final class MissingWatch implements Watch {
   /** An output that has not been written for so long is forgotten. */
   private static final Duration MEMORY = Duration.ofDays(70);
 
-  private final Map<Name, Memory> outputs = new LinkedHashMap<>();
+  private final Map<DatasetName, Memory> outputs = new LinkedHashMap<>();
 
   private static final class Memory {
     final Habit written = new Habit();

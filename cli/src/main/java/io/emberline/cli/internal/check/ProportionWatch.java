@@ -8,7 +8,7 @@ import io.emberline.cli.internal.flows.Flow;
 import io.emberline.cli.internal.flows.Round;
 import io.emberline.cli.internal.flows.Side;
 import io.emberline.cli.internal.rules.AlertKind;
-import io.emberline.facets.internal.read.Name;
+import io.emberline.facets.DatasetName;
 import io.emberline.facets.internal.text.Units;
 import java.util.ArrayDeque;
 import java.util.Arrays;
@@ -32,13 +32,13 @@ final class ProportionWatch implements Watch {
   /** The logarithms of an output's rows, and of their ratios to the rows of its sources. */
   private static final class Tally {
     final double level;
-    final Map<Name, Double> ratios = new HashMap<>();
+    final Map<DatasetName, Double> ratios = new HashMap<>();
 
     Tally(long rows) {
       level = Math.log((double) rows);
     }
 
-    double ratio(Name source) {
+    double ratio(DatasetName source) {
       return ratios.getOrDefault(source, Double.NaN);
     }
   }

@@ -5,7 +5,7 @@ import com.google.common.collect.Multiset;
 import io.emberline.cli.internal.flows.Flow;
 import io.emberline.cli.internal.flows.SchemaChanges;
 import io.emberline.cli.internal.rules.AlertKind;
-import io.emberline.facets.internal.read.Column;
+import io.emberline.facets.SchemaField;
 import java.util.List;
 
 /** Tells when a dataset's columns differ from those of the round before. */
@@ -24,19 +24,19 @@ final class SchemaWatch implements Watch {
     final Multiset<List<String>> told = HashMultiset.create();
 
     /** Several steps may write their own schemas under one folded name, in any order. */
-    List<List<Column>> last = List.of();
+    List<List<SchemaField>> last = List.of();
 
-    List<Column> beforeChange = List.of();
+    List<SchemaField> beforeChange = List.of();
     int roundsSinceChange;
   }
 
   @Override
   public void judge(Verdict verdict) {
     for (Flow flow : verdict.round().flows()) {
-      List<List<Column>> schemas = flow.schemas();
+      List<List<SchemaField>> schemas = flow.schemas();
       if (!schemas.isEmpty() && !verdict.round().isOwnInput(flow) && !verdict.turn().isBackfill()) {
         Memory memory = memories.of(flow, Memory::new);
-        List<Column> now = schemas.get(schemas.size() - 1);
+        List<SchemaField> now = schemas.get(schemas.size() - 1);
         memory.roundsSinceChange++;
         if (!memory.last.isEmpty() && !memory.last.contains(now)) {
           compare(verdict, flow, memory, now);
@@ -46,7 +46,7 @@ final class SchemaWatch implements Watch {
     }
   }
 
-  private static void compare(Verdict verdict, Flow flow, Memory memory, List<Column> now) {
+  private static void compare(Verdict verdict, Flow flow, Memory memory, List<SchemaField> now) {
     if (now.equals(memory.beforeChange) && memory.roundsSinceChange <= ROUNDS_TO_REPAIR) {
       memory.beforeChange = List.of();
       return;

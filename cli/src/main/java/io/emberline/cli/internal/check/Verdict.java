@@ -8,8 +8,9 @@ import io.emberline.cli.internal.flows.Turn;
 import io.emberline.cli.internal.rules.AlertKind;
 import io.emberline.cli.internal.rules.DatasetRule;
 import io.emberline.cli.internal.rules.Rules;
+import io.emberline.facets.DatasetName;
 import io.emberline.facets.internal.read.DatasetUse;
-import io.emberline.facets.internal.read.Name;
+import io.emberline.facets.internal.read.JobName;
 import io.emberline.facets.internal.read.RunRecord;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
@@ -23,24 +24,25 @@ import java.util.Set;
 
 /** What the watches find in one round. */
 final class Verdict {
-  private final Name application;
+  private final JobName application;
   private final Turn turn;
   private final Rules rules;
-  private final Map<Name, DatasetRule> ruleByDataset;
+  private final Map<DatasetName, DatasetRule> ruleByDataset;
   private final List<Alert> alerts = new ArrayList<>();
   private final Set<String> repaired = new LinkedHashSet<>();
   private final Map<Flow, Band> expectedRows = new HashMap<>();
   private final Map<Flow, Band> expectedMillis = new HashMap<>();
 
   /** {@code ruleByDataset} is a cache that the rounds of one application share. */
-  Verdict(Name application, Turn turn, Rules rules, Map<Name, DatasetRule> ruleByDataset) {
+  Verdict(
+      JobName application, Turn turn, Rules rules, Map<DatasetName, DatasetRule> ruleByDataset) {
     this.application = application;
     this.turn = turn;
     this.rules = rules;
     this.ruleByDataset = ruleByDataset;
   }
 
-  Name application() {
+  JobName application() {
     return application;
   }
 
@@ -62,7 +64,7 @@ final class Verdict {
   }
 
   DatasetRule ruleOfApplication() {
-    return ruleByDataset.computeIfAbsent(application, name -> rules.of(List.of(name.name())));
+    return rules.of(List.of(application.name()));
   }
 
   /** On a holiday, history says nothing about rows or habits, and learns nothing. */
@@ -76,7 +78,7 @@ final class Verdict {
   }
 
   Alert alert(AlertKind kind, DatasetUse use, RunRecord run, String message) {
-    return Alert.of(kind, use.stableName(), Optional.of(use), run, round().start(), message);
+    return Alert.of(kind, application, Optional.of(use), run, round().start(), message);
   }
 
   Alert alertOfApplication(AlertKind kind, RunRecord run, String message) {
@@ -89,7 +91,7 @@ final class Verdict {
     if (!rule.mutes(alert.kind(), ruleOfApplication())
         && alerts.stream()
             .noneMatch(
-                old -> old.kind() == alert.kind() && old.subject().equals(alert.subject()))) {
+                old -> old.kind() == alert.kind() && old.dataset().equals(alert.dataset()))) {
       alerts.add(alert);
     }
   }

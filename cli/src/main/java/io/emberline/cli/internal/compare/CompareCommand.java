@@ -117,7 +117,7 @@ public final class CompareCommand implements Callable<Integer> {
 
   private Map<String, Writes> outputs(Path log) {
     Map<String, Writes> outputs = new HashMap<>();
-    for (RunRecord run : History.read(List.of(log), period, Retention.SCHEMAS, terminal)) {
+    for (RunRecord run : new History(List.of(log), period, Retention.SCHEMAS, terminal).read()) {
       for (DatasetUse use : run.outputs()) {
         outputs.computeIfAbsent(location(use), location -> new Writes()).add(run, use);
       }

@@ -1,9 +1,9 @@
 package io.emberline.cli.internal.flows;
 
+import io.emberline.facets.DatasetName;
+import io.emberline.facets.SchemaField;
 import io.emberline.facets.Volume;
-import io.emberline.facets.internal.read.Column;
 import io.emberline.facets.internal.read.DatasetUse;
-import io.emberline.facets.internal.read.Name;
 import io.emberline.facets.internal.read.RunRecord;
 import io.emberline.facets.internal.read.Status;
 import io.emberline.facets.internal.read.Total;
@@ -48,7 +48,7 @@ public final class Flow {
   }
 
   /** The dataset's folded name. */
-  public Name dataset() {
+  public DatasetName dataset() {
     return lastUse().stableName();
   }
 
@@ -107,8 +107,8 @@ public final class Flow {
   }
 
   /** The schemas that its runs saw, the latest last. */
-  public List<List<Column>> schemas() {
-    List<List<Column>> schemas = new ArrayList<>();
+  public List<List<SchemaField>> schemas() {
+    List<List<SchemaField>> schemas = new ArrayList<>();
     for (int i = 0; i < uses.size(); i++) {
       if ((side == Side.READ || runs.get(i).hasCommitted()) && !uses.get(i).columns().isEmpty()) {
         schemas.add(uses.get(i).columns());

@@ -35,7 +35,7 @@ public final class NamePattern {
     Set<String> names = new LinkedHashSet<>();
     names.add(use.stableName().location());
     names.add(use.stableName().name());
-    use.symlinks().forEach(link -> names.add(link.folded().name()));
+    use.symlinks().forEach(link -> names.add(StableNames.fold(link.name())));
     return names;
   }
 

@@ -2,8 +2,9 @@ package io.emberline.cli.internal.flows;
 
 import com.google.common.collect.Comparators;
 import io.emberline.cli.internal.flows.Round.Extent;
+import io.emberline.facets.DatasetName;
 import io.emberline.facets.internal.read.DatasetUse;
-import io.emberline.facets.internal.read.Name;
+import io.emberline.facets.internal.read.JobName;
 import io.emberline.facets.internal.read.RunRecord;
 import io.emberline.facets.internal.read.Status;
 import java.time.Duration;
@@ -30,12 +31,12 @@ public final class Pipeline {
   /** A stream with an absurd start is not cut into more hours than this. */
   private static final Duration LONGEST_STREAM = Duration.ofDays(400);
 
-  private final Name name;
+  private final JobName name;
 
   /** The runs of each launch of the application, in the order in which they ended. */
   private final List<List<RunRecord>> launches = new ArrayList<>();
 
-  private Pipeline(Name name) {
+  private Pipeline(JobName name) {
     this.name = name;
   }
 
@@ -45,17 +46,17 @@ public final class Pipeline {
     for (RunRecord run : runs) {
       launches.computeIfAbsent(run.applicationId(), id -> new ArrayList<>(2)).add(run);
     }
-    Map<Name, Pipeline> byName =
-        new TreeMap<>(Comparator.comparing(Name::name).thenComparing(Name::namespace));
+    Map<JobName, Pipeline> byName =
+        new TreeMap<>(Comparator.comparing(JobName::name).thenComparing(JobName::namespace));
     for (List<RunRecord> launch : launches.values()) {
       RunRecord leader = leader(launch);
-      Name name = Name.of(leader.job().namespace(), leader.applicationName());
+      JobName name = JobName.of(leader.job().namespace(), leader.applicationName());
       byName.computeIfAbsent(name, Pipeline::new).launches.add(launch);
     }
     return List.copyOf(byName.values());
   }
 
-  public Name name() {
+  public JobName name() {
     return name;
   }
 
@@ -172,7 +173,7 @@ public final class Pipeline {
 
   private static void addStreamed(Round hour, RunRecord run, StreamProgress progress) {
     for (Side side : Side.values()) {
-      Set<Name> seen = new HashSet<>();
+      Set<DatasetName> seen = new HashSet<>();
       for (DatasetUse use : side.of(run)) {
         if (seen.add(use.stableName())) {
           hour.flow(side, use)

@@ -1,8 +1,8 @@
 package io.emberline.cli.internal.flows;
 
 import com.google.common.collect.Iterables;
+import io.emberline.facets.DatasetName;
 import io.emberline.facets.internal.read.DatasetUse;
-import io.emberline.facets.internal.read.Name;
 import io.emberline.facets.internal.read.RunRecord;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -28,8 +28,8 @@ public final class Round {
   private final Extent extent;
   private final boolean isHour;
   private final List<RunRecord> runs = new ArrayList<>();
-  private final Map<Name, Flow> read = new LinkedHashMap<>();
-  private final Map<Name, Flow> written = new LinkedHashMap<>();
+  private final Map<DatasetName, Flow> read = new LinkedHashMap<>();
+  private final Map<DatasetName, Flow> written = new LinkedHashMap<>();
 
   Round(Launch launch, Instant start, Extent extent, boolean isHour) {
     this.launch = launch;
@@ -82,7 +82,7 @@ public final class Round {
   }
 
   /** By the folded name of their dataset. */
-  public Map<Name, Flow> flows(Side side) {
+  public Map<DatasetName, Flow> flows(Side side) {
     return side == Side.READ ? read : written;
   }
 

@@ -1,7 +1,7 @@
 package io.emberline.cli.internal.flows;
 
 import io.emberline.cli.internal.baseline.Robust;
-import io.emberline.facets.internal.read.Name;
+import io.emberline.facets.DatasetName;
 import java.time.Duration;
 import java.time.LocalDate;
 import java.util.ArrayList;
@@ -90,7 +90,7 @@ public final class Schedule {
   /** Where a dataset names a new day in most rounds, that day is the round's, whenever it ran. */
   private Optional<List<Turn>> byDataDays() {
     for (Side side : List.of(Side.WRITTEN, Side.READ)) {
-      Map<Name, Set<LocalDate>> days = new LinkedHashMap<>();
+      Map<DatasetName, Set<LocalDate>> days = new LinkedHashMap<>();
       for (Round round : rounds) {
         for (Flow flow : round.flows(side).values()) {
           NavigableSet<LocalDate> own = DataDays.of(flow);
@@ -99,7 +99,7 @@ public final class Schedule {
           }
         }
       }
-      Optional<Name> dated =
+      Optional<DatasetName> dated =
           days.entrySet().stream()
               .filter(own -> own.getValue().size() > Math.max(1, MOSTLY * rounds.size()))
               .map(Map.Entry::getKey)
@@ -111,7 +111,7 @@ public final class Schedule {
     return Optional.empty();
   }
 
-  private List<Turn> byDaysOf(Side side, Name dataset) {
+  private List<Turn> byDaysOf(Side side, DatasetName dataset) {
     List<NavigableSet<LocalDate>> days = new ArrayList<>();
     for (Round round : rounds) {
       Flow flow = round.flows(side).get(dataset);

@@ -1,6 +1,6 @@
 package io.emberline.cli.internal.flows;
 
-import io.emberline.facets.internal.read.Column;
+import io.emberline.facets.SchemaField;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -11,7 +11,7 @@ public final class SchemaChanges {
   private SchemaChanges() {}
 
   /** One phrase for each change; none if at most the order of the columns differs. */
-  public static List<String> between(List<Column> before, List<Column> after) {
+  public static List<String> between(List<SchemaField> before, List<SchemaField> after) {
     Map<String, String> oldTypes = types(before);
     Map<String, String> newTypes = types(after);
     List<String> changes = new ArrayList<>();
@@ -33,7 +33,7 @@ public final class SchemaChanges {
     return changes;
   }
 
-  private static Map<String, String> types(List<Column> columns) {
+  private static Map<String, String> types(List<SchemaField> columns) {
     Map<String, String> types = new LinkedHashMap<>();
     columns.forEach(column -> types.put(column.name(), column.type()));
     return types;

@@ -1,9 +1,10 @@
 package io.emberline.cli.internal.flows;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import io.emberline.cli.internal.input.Event;
-import io.emberline.facets.internal.read.Name;
+import io.emberline.facets.DatasetName;
+import io.emberline.facets.internal.read.DatasetUse;
+import io.emberline.facets.internal.read.ParsedEvent;
 import io.emberline.facets.internal.read.RunRecord;
+import io.emberline.facets.internal.read.Status;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
@@ -15,7 +16,7 @@ import java.util.TreeMap;
 import java.util.function.Consumer;
 
 /** The running totals of streams, hour by hour. A run's record holds only the last of them. */
-public final class StreamProgress implements Consumer<Event> {
+public final class StreamProgress implements Consumer<ParsedEvent> {
   private final Map<String, HourlyTotals> byRun = new HashMap<>();
 
   private static final class HourlyTotals {
@@ -28,13 +29,10 @@ public final class StreamProgress implements Consumer<Event> {
       this.firstHour = firstHour;
     }
 
-    void note(Instant hour, Side side, JsonNode datasets, String pointer) {
-      Map<Name, Long> totals = new HashMap<>();
-      for (JsonNode dataset : datasets) {
-        long total = dataset.at(pointer).asLong(-1);
-        if (total >= 0) {
-          totals.merge(Name.of(dataset).folded(), total, Long::sum);
-        }
+    void note(Instant hour, Side side, RunRecord news) {
+      Map<DatasetName, Long> totals = new HashMap<>();
+      for (DatasetUse use : side.of(news)) {
+        use.volume().rows().ifPresent(total -> totals.merge(use.stableName(), total, Long::sum));
       }
       totals.forEach(
           (dataset, total) ->
@@ -44,28 +42,25 @@ public final class StreamProgress implements Consumer<Event> {
   }
 
   @Override
-  public void accept(Event event) {
-    JsonNode json = event.json();
-    if (!json.at("/job/facets/jobType/processingType").asText().equals("STREAMING")) {
+  public void accept(ParsedEvent event) {
+    RunRecord news = event.run();
+    if (!news.stream()) {
       return;
     }
-    String run = json.at("/run/runId").asText();
-    Instant hour = event.time().truncatedTo(ChronoUnit.HOURS);
-    String type = json.path("eventType").asText();
+    Instant hour = news.lastSeen().truncatedTo(ChronoUnit.HOURS);
     HourlyTotals totals =
-        type.equals("RUNNING")
-            ? byRun.computeIfAbsent(run, id -> new HourlyTotals(hour))
-            : byRun.get(run);
+        event.isProgress()
+            ? byRun.computeIfAbsent(news.id(), id -> new HourlyTotals(hour))
+            : byRun.get(news.id());
     if (totals == null) {
       return;
     }
-    if (type.equals("COMPLETE") && totals.firstHour.equals(hour)) {
+    if (news.status() == Status.COMPLETE && totals.firstHour.equals(hour)) {
       // openlineage-spark makes a run of each batch. Its record says all there is to say.
-      byRun.remove(run);
+      byRun.remove(news.id());
     } else {
-      totals.note(hour, Side.READ, json.path("inputs"), "/inputFacets/inputStatistics/rowCount");
-      totals.note(
-          hour, Side.WRITTEN, json.path("outputs"), "/outputFacets/outputStatistics/rowCount");
+      totals.note(hour, Side.READ, news);
+      totals.note(hour, Side.WRITTEN, news);
     }
   }
 
@@ -75,7 +70,7 @@ public final class StreamProgress implements Consumer<Event> {
   }
 
   /** The rows that a stream added in the hour that begins at a time, if it counts them at all. */
-  OptionalLong rows(RunRecord run, Side side, Name dataset, Instant hour) {
+  OptionalLong rows(RunRecord run, Side side, DatasetName dataset, Instant hour) {
     HourlyTotals totals = byRun.get(run.id());
     NavigableMap<Instant, Long> byHour =
         totals == null ? null : totals.rows.get(List.of(side, dataset));

@@ -1,8 +1,8 @@
 package io.emberline.cli.internal.flows;
 
 import com.google.common.math.LongMath;
+import io.emberline.facets.SchemaField;
 import io.emberline.facets.Volume;
-import io.emberline.facets.internal.read.Column;
 import io.emberline.facets.internal.read.DatasetUse;
 import io.emberline.facets.internal.read.RunRecord;
 import io.emberline.facets.internal.read.Status;
@@ -29,7 +29,7 @@ public final class Writes {
   /** The writes that are still there. */
   private final List<Write> standing = new ArrayList<>();
 
-  private List<Column> columns = List.of();
+  private List<SchemaField> columns = List.of();
   private Instant lastCommit = Instant.MIN;
   private Status lastStatus = Status.COMPLETE;
   private boolean exists;
@@ -133,7 +133,7 @@ public final class Writes {
     return total(write -> write.run.millisSoFar());
   }
 
-  public List<Column> columns() {
+  public List<SchemaField> columns() {
     return columns;
   }
 

@@ -1,6 +1,7 @@
 package io.emberline.cli.internal.input;
 
 import io.emberline.cli.internal.text.Terminal;
+import io.emberline.facets.internal.read.ParsedEvent;
 import io.emberline.facets.internal.read.Retention;
 import io.emberline.facets.internal.read.RunAssembler;
 import io.emberline.facets.internal.read.RunParser;
@@ -16,63 +17,55 @@ public final class History {
   /** How many ended runs wait for a late event, when runs are handed on as they end. */
   private static final int HELD_RUNS = 2_000;
 
-  private History() {}
+  private final List<Path> logs;
+  private final Period period;
+  private final Retention retention;
+  private final Terminal terminal;
+  private Consumer<Event> editor = event -> {};
+  private Consumer<ParsedEvent> observer = event -> {};
+
+  public History(List<Path> logs, Period period, Retention retention, Terminal terminal) {
+    this.logs = logs;
+    this.period = period;
+    this.retention = retention;
+    this.terminal = terminal;
+  }
+
+  /** Lets a caller take something out of each event before it is read. */
+  public void editWith(Consumer<Event> next) {
+    editor = editor.andThen(next);
+  }
+
+  /** Shows each event to a caller that needs more than runs keep. */
+  public void showTo(Consumer<ParsedEvent> next) {
+    observer = observer.andThen(next);
+  }
 
   /**
    * Hands on each run once, in bounded memory. They come in the order in which the logs end them,
    * so an application follows its actions, and those without an ending come last.
    */
-  public static void forEach(
-      List<Path> logs,
-      Period period,
-      Retention retention,
-      Terminal terminal,
-      Consumer<RunRecord> consumer) {
-    assemble(
-        logs, period, retention, terminal, new RunAssembler(HELD_RUNS, consumer::accept), e -> {});
+  public void forEach(Consumer<RunRecord> consumer) {
+    assemble(new RunAssembler(HELD_RUNS, consumer::accept));
   }
 
   /** Every run, by the time at which it ended. The events may be in any order. */
-  public static List<RunRecord> read(
-      List<Path> logs, Period period, Retention retention, Terminal terminal) {
-    return read(logs, period, retention, terminal, event -> {});
-  }
-
-  /**
-   * The same, and first shows each event that has a run to a caller that needs more than runs keep,
-   * or that takes something out of it.
-   */
-  public static List<RunRecord> read(
-      List<Path> logs,
-      Period period,
-      Retention retention,
-      Terminal terminal,
-      Consumer<Event> alsoSees) {
+  public List<RunRecord> read() {
     List<RunRecord> runs = new ArrayList<>();
-    assemble(
-        logs,
-        period,
-        retention,
-        terminal,
-        new RunAssembler(Integer.MAX_VALUE, runs::add),
-        alsoSees);
+    assemble(new RunAssembler(Integer.MAX_VALUE, runs::add));
     runs.sort(Comparator.comparing(RunRecord::lastSeen));
     return runs;
   }
 
-  private static void assemble(
-      List<Path> logs,
-      Period period,
-      Retention retention,
-      Terminal terminal,
-      RunAssembler assembler,
-      Consumer<Event> alsoSees) {
+  private void assemble(RunAssembler assembler) {
     RunParser parser = new RunParser(retention);
     Consumer<Event> consumer =
         event -> {
           if (event.hasRun()) {
-            alsoSees.accept(event);
-            assembler.add(parser.parse(event.json(), event.time()));
+            editor.accept(event);
+            ParsedEvent parsed = parser.parse(event.json(), event.time());
+            observer.accept(parsed);
+            assembler.add(parsed.run());
           }
         };
     new EventReader(terminal, period, consumer).read(logs);

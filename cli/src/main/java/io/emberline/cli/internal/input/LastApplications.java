@@ -3,7 +3,7 @@ package io.emberline.cli.internal.input;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.emberline.cli.internal.exit.Failure;
-import io.emberline.facets.internal.read.Name;
+import io.emberline.facets.internal.read.JobName;
 import io.emberline.facets.internal.read.Retention;
 import io.emberline.facets.internal.read.RunParser;
 import io.emberline.facets.internal.read.RunRecord;
@@ -36,7 +36,7 @@ final class LastApplications {
   private static final int BUFFER_BYTES = 1 << 16;
 
   private final RunParser parser = new RunParser(Retention.FIGURES);
-  private final Map<Name, Map<String, Instant>> startsByApplication = new HashMap<>();
+  private final Map<JobName, Map<String, Instant>> startsByApplication = new HashMap<>();
   private final Map<String, Integer> numbers = new HashMap<>();
 
   private LastApplications() {}
@@ -70,10 +70,10 @@ final class LastApplications {
     if (!event.hasRun()) {
       return;
     }
-    RunRecord run = parser.parse(event.json(), event.time());
+    RunRecord run = parser.parse(event.json(), event.time()).run();
     startsByApplication
         .computeIfAbsent(
-            Name.of(run.job().namespace(), run.applicationName()), n -> new HashMap<>())
+            JobName.of(run.job().namespace(), run.applicationName()), n -> new HashMap<>())
         .merge(run.applicationId(), event.time(), (a, b) -> a.isBefore(b) ? a : b);
     int number = numbers.computeIfAbsent(run.applicationId(), id -> numbers.size());
     try {

@@ -71,7 +71,7 @@ public final class LineageCommand implements Callable<Integer> {
       throw new Failure("--depth must be from 1 to " + MOST_STEPS);
     }
     LineageGraph graph = new LineageGraph();
-    History.forEach(sources, period, Retention.LINEAGE, terminal, graph);
+    new History(sources, period, Retention.LINEAGE, terminal).forEach(graph);
     Spot start = new SpotFinder(graph).find(wanted.strip());
     List<Reach> reaches =
         Arrays.stream(Reach.Direction.values())

@@ -4,10 +4,12 @@ import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
 import com.google.common.collect.Sets;
 import io.emberline.cli.internal.flows.NamePattern;
-import io.emberline.facets.internal.read.Column;
-import io.emberline.facets.internal.read.ColumnInput;
+import io.emberline.facets.ColumnLineage;
+import io.emberline.facets.ColumnSource;
+import io.emberline.facets.DatasetName;
+import io.emberline.facets.SchemaField;
+import io.emberline.facets.internal.names.StableNames;
 import io.emberline.facets.internal.read.DatasetUse;
-import io.emberline.facets.internal.read.Name;
 import io.emberline.facets.internal.read.RunRecord;
 import java.util.Collection;
 import java.util.HashMap;
@@ -24,19 +26,19 @@ import java.util.function.Consumer;
  * runs, so two runs that share a job's name do not mix their inputs and outputs.
  */
 public final class LineageGraph implements Consumer<RunRecord> {
-  private final Map<Name, Known> datasets = new LinkedHashMap<>();
-  private final Map<List<Name>, DatasetEdge> edges = new LinkedHashMap<>();
+  private final Map<DatasetName, Known> datasets = new LinkedHashMap<>();
+  private final Map<List<DatasetName>, DatasetEdge> edges = new LinkedHashMap<>();
   private final Set<ColumnEdge> columnEdges = new LinkedHashSet<>();
-  private final Map<Name, List<ColumnInput>> lastLinks = new HashMap<>();
-  private final Map<Name, Name> folded = new HashMap<>();
+  private final Map<DatasetName, ColumnLineage> lastLineage = new HashMap<>();
+  private final Map<DatasetName, DatasetName> folded = new HashMap<>();
   private final Multiset<String> shortNames = HashMultiset.create();
 
   private static final class Known {
     final Set<String> names = new LinkedHashSet<>();
     final Set<String> columns = new LinkedHashSet<>();
     String shortName = "";
-    List<Column> lastSchema = List.of();
-    List<Name> lastLinks = List.of();
+    List<SchemaField> lastSchema = List.of();
+    List<DatasetName> lastLinks = List.of();
   }
 
   public static LineageGraph of(Iterable<RunRecord> runs) {
@@ -51,15 +53,17 @@ public final class LineageGraph implements Consumer<RunRecord> {
     run.inputs().forEach(this::learn);
     for (DatasetUse output : run.outputs()) {
       learn(output);
-      Name to = output.stableName();
+      DatasetName to = output.stableName();
       for (DatasetUse input : run.inputs()) {
         edges.merge(
             List.of(input.stableName(), to),
             DatasetEdge.of(input.stableName(), to, Set.of(run.applicationName()), run),
             LineageGraph::merged);
       }
-      if (!output.columnLineage().equals(lastLinks.put(to, output.columnLineage()))) {
-        output.columnLineage().forEach(link -> learn(link, to));
+      ColumnLineage lineage = output.columnLineage();
+      if (!lineage.equals(lastLineage.put(to, lineage))) {
+        lineage.columns().forEach(column -> learn(column.sources(), to, column.name()));
+        learn(lineage.dataset(), to, "");
       }
     }
   }
@@ -80,14 +84,16 @@ public final class LineageGraph implements Consumer<RunRecord> {
     }
   }
 
-  private void learn(ColumnInput link, Name to) {
-    Name from = folded.computeIfAbsent(link.dataset(), Name::folded);
-    columnEdges.add(ColumnEdge.of(from, to, link));
-    addColumn(from, link.column());
-    addColumn(to, link.outputColumn());
+  private void learn(List<ColumnSource> sources, DatasetName to, String toColumn) {
+    for (ColumnSource source : sources) {
+      DatasetName from = folded.computeIfAbsent(source.dataset(), StableNames::folded);
+      columnEdges.add(ColumnEdge.of(from, source, to, toColumn));
+      addColumn(from, source.field());
+      addColumn(to, toColumn);
+    }
   }
 
-  private void addColumn(Name dataset, String column) {
+  private void addColumn(DatasetName dataset, String column) {
     Known known = datasets.get(dataset);
     if (known != null && !column.isEmpty()) {
       known.columns.add(column);
@@ -103,7 +109,7 @@ public final class LineageGraph implements Consumer<RunRecord> {
     return DatasetEdge.of(old.from(), old.to(), applications, last);
   }
 
-  public Set<Name> datasets() {
+  public Set<DatasetName> datasets() {
     return datasets.keySet();
   }
 
@@ -117,7 +123,7 @@ public final class LineageGraph implements Consumer<RunRecord> {
   }
 
   /** The table's name or the end of the path, unless another dataset has the same. */
-  public String label(Name dataset) {
+  public String label(DatasetName dataset) {
     Known known = datasets.get(dataset);
     return known != null && shortNames.count(known.shortName) == 1
         ? known.shortName
@@ -125,13 +131,13 @@ public final class LineageGraph implements Consumer<RunRecord> {
   }
 
   /** Every column that the dataset has had. */
-  public Set<String> columns(Name dataset) {
+  public Set<String> columns(DatasetName dataset) {
     Known known = datasets.get(dataset);
     return known == null ? Set.of() : known.columns;
   }
 
   /** The names under which a user may ask for it. */
-  Set<String> names(Name dataset) {
+  Set<String> names(DatasetName dataset) {
     Known known = datasets.get(dataset);
     return known == null ? Set.of() : known.names;
   }

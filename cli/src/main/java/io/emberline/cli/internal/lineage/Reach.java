@@ -1,6 +1,6 @@
 package io.emberline.cli.internal.lineage;
 
-import io.emberline.facets.internal.read.Name;
+import io.emberline.facets.DatasetName;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -22,8 +22,8 @@ final class Reach {
   }
 
   private final Direction direction;
-  private final Map<Name, List<DatasetEdge>> datasetEdges;
-  private final Map<Name, List<ColumnEdge>> columnEdges;
+  private final Map<DatasetName, List<DatasetEdge>> datasetEdges;
+  private final Map<DatasetName, List<ColumnEdge>> columnEdges;
 
   /** The links onward from each spot that was reached, the nearest spots first. */
   private final Map<Spot, List<Link>> onward = new LinkedHashMap<>();

@@ -1,16 +1,16 @@
 package io.emberline.cli.internal.lineage;
 
 import com.google.auto.value.AutoValue;
-import io.emberline.facets.internal.read.Name;
+import io.emberline.facets.DatasetName;
 
 /** A dataset, or one of its columns. */
 @AutoValue
 abstract class Spot {
-  static Spot of(Name dataset, String column) {
+  static Spot of(DatasetName dataset, String column) {
     return new AutoValue_Spot(dataset, column);
   }
 
-  abstract Name dataset();
+  abstract DatasetName dataset();
 
   /** Empty for the dataset as a whole. */
   abstract String column();

@@ -4,7 +4,7 @@ import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import io.emberline.cli.internal.exit.Failure;
 import io.emberline.cli.internal.flows.NamePattern;
-import io.emberline.facets.internal.read.Name;
+import io.emberline.facets.DatasetName;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -31,12 +31,12 @@ final class SpotFinder {
   Spot find(String typed) {
     List<Spot> found = new ArrayList<>();
     datasets(typed).forEach(dataset -> found.add(Spot.of(dataset, "")));
-    List<Name> withoutColumn = List.of();
+    List<DatasetName> withoutColumn = List.of();
     for (int dot = typed.lastIndexOf('.');
         found.isEmpty() && dot > 0;
         dot = typed.lastIndexOf('.', dot - 1)) {
-      List<Name> datasets = datasets(typed.substring(0, dot));
-      for (Name dataset : datasets) {
+      List<DatasetName> datasets = datasets(typed.substring(0, dot));
+      for (DatasetName dataset : datasets) {
         column(dataset, typed.substring(dot + 1).strip())
             .ifPresent(column -> found.add(Spot.of(dataset, column)));
       }
@@ -53,7 +53,7 @@ final class SpotFinder {
               + listed(Lists.transform(found, this::inFull)));
     }
     if (!withoutColumn.isEmpty()) {
-      Name dataset = withoutColumn.get(0);
+      DatasetName dataset = withoutColumn.get(0);
       throw new Failure(
           "no column matches '"
               + typed
@@ -66,21 +66,21 @@ final class SpotFinder {
     throw new Failure("no dataset matches '" + typed + "'; " + suggestions(typed));
   }
 
-  private List<Name> datasets(String typed) {
+  private List<DatasetName> datasets(String typed) {
     NamePattern pattern = new NamePattern(typed);
-    List<Name> found = where(dataset -> dataset.location().equals(typed));
+    List<DatasetName> found = where(dataset -> dataset.location().equals(typed));
     found = found.isEmpty() ? where(dataset -> pattern.isWholeOf(graph.names(dataset))) : found;
     return found.isEmpty() ? where(dataset -> pattern.isEndOf(graph.names(dataset))) : found;
   }
 
-  private List<Name> where(Predicate<Name> test) {
+  private List<DatasetName> where(Predicate<DatasetName> test) {
     return graph.datasets().stream()
         .filter(test)
-        .sorted(Comparator.comparing(Name::location))
+        .sorted(Comparator.comparing(DatasetName::location))
         .collect(Collectors.toList());
   }
 
-  private Optional<String> column(Name dataset, String typed) {
+  private Optional<String> column(DatasetName dataset, String typed) {
     Set<String> columns = graph.columns(dataset);
     return columns.contains(typed)
         ? Optional.of(typed)

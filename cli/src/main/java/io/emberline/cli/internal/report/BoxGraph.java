@@ -7,7 +7,7 @@ import com.google.common.graph.Graph;
 import com.google.common.graph.GraphBuilder;
 import com.google.common.graph.MutableGraph;
 import io.emberline.cli.internal.lineage.LineageGraph;
-import io.emberline.facets.internal.read.Name;
+import io.emberline.facets.DatasetName;
 import io.emberline.facets.internal.read.RunRecord;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -25,10 +25,10 @@ final class BoxGraph {
   static Graph<GraphBox> of(List<RunRecord> runs, LineageGraph lineage, IndexRows rows) {
     MutableGraph<GraphBox> graph =
         GraphBuilder.directed().incidentEdgeOrder(ElementOrder.stable()).build();
-    Function<Name, GraphBox> boxOf =
+    Function<DatasetName, GraphBox> boxOf =
         name -> GraphBox.ofDataset(rows.datasets.of(name), lineage.label(name));
     Multiset<String> titles = HashMultiset.create();
-    for (Name dataset : rows.datasets.values()) {
+    for (DatasetName dataset : rows.datasets.values()) {
       graph.addNode(boxOf.apply(dataset));
       titles.add(lineage.label(dataset));
     }
@@ -40,7 +40,7 @@ final class BoxGraph {
       String title = reader.title() + (namesakes == 0 ? "" : " (" + (namesakes + 1) + ")");
       GraphBox box = GraphBox.ofJob(rows.jobs.of(reader), title);
       reader.datasets().stream()
-          .sorted(Comparator.comparing(Name::location))
+          .sorted(Comparator.comparing(DatasetName::location))
           .forEach(dataset -> graph.putEdge(boxOf.apply(dataset), box));
     }
     return graph;

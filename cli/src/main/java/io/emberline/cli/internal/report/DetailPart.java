@@ -7,7 +7,8 @@ import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import com.google.common.base.Ascii;
-import io.emberline.facets.internal.read.Name;
+import io.emberline.facets.DatasetName;
+import io.emberline.facets.internal.read.ParsedEvent;
 import java.util.List;
 
 /** The bulky parts of an event, which the page shows for one run at a time. */
@@ -29,19 +30,18 @@ enum DetailPart {
   }
 
   /** A missing node if the event does not have this part. */
-  JsonNode in(JsonNode event) {
-    JsonNode runFacets = event.path("run").path("facets");
+  JsonNode in(ParsedEvent event) {
     switch (this) {
       case ERROR:
-        return text(runFacets.path("errorMessage").path("message"));
+        return text(event.runFacet("errorMessage").path("message"));
       case STACK_TRACE:
-        return text(runFacets.path("errorMessage").path("stackTrace"));
+        return text(event.runFacet("errorMessage").path("stackTrace"));
       case SQL:
-        return text(event.path("job").path("facets").path("sql").path("query"));
+        return text(event.jobFacet("sql").path("query"));
       case STAGES:
-        return facet(runFacets.path("emberline_stages"));
+        return facet(event.runFacet("emberline_stages"));
       case USAGE:
-        return facet(runFacets.path("emberline_usage"));
+        return facet(event.runFacet("emberline_usage"));
       case ICEBERG:
         return icebergReports(event);
     }
@@ -65,19 +65,16 @@ enum DetailPart {
     return copy.remove(List.of("_producer", "_schemaURL", "findings"));
   }
 
-  private static JsonNode icebergReports(JsonNode event) {
+  private static JsonNode icebergReports(ParsedEvent event) {
     ArrayNode reports = JsonNodeFactory.instance.arrayNode();
-    event.path("inputs").forEach(input -> addReport("Scan", input, "inputFacets", reports));
-    event.path("outputs").forEach(output -> addReport("Commit", output, "outputFacets", reports));
+    event.inputFacets(
+        "icebergScanReport", (table, facet) -> reports.add(report("Scan", table, facet)));
+    event.outputFacets(
+        "icebergCommitReport", (table, facet) -> reports.add(report("Commit", table, facet)));
     return reports.isEmpty() ? MissingNode.getInstance() : reports;
   }
 
-  private static void addReport(String kind, JsonNode dataset, String side, ArrayNode reports) {
-    String name = "iceberg" + kind + "Report";
-    JsonNode found = dataset.path(dataset.path(side).has(name) ? side : "facets").path(name);
-    if (!found.isObject()) {
-      return;
-    }
+  private static ObjectNode report(String kind, DatasetName table, JsonNode found) {
     ObjectNode facet = withoutRepeats(found);
     JsonNode id = facet.path("snapshotId");
     if (id.isNumber()) {
@@ -85,7 +82,7 @@ enum DetailPart {
       String caveat = id.isIntegralNumber() ? "" : " (rounded by its sender)";
       facet.put("snapshotId", id.asText() + caveat);
     }
-    ObjectNode report = reports.addObject().put("kind", kind);
-    report.put("table", Name.of(dataset).location()).set("facet", facet);
+    ObjectNode report = JsonNodeFactory.instance.objectNode().put("kind", kind);
+    return report.put("table", table.location()).set("facet", facet);
   }
 }

@@ -7,7 +7,8 @@ import static java.nio.file.StandardOpenOption.WRITE;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.emberline.cli.internal.input.Event;
+import io.emberline.facets.internal.read.ParsedEvent;
+import io.emberline.facets.internal.read.RunRecord;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -18,7 +19,6 @@ import java.nio.file.Path;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.Set;
 import org.apache.commons.io.IOUtils;
 
 /**
@@ -27,7 +27,6 @@ import org.apache.commons.io.IOUtils;
  */
 final class DetailStore implements Closeable {
   private static final ObjectMapper JSON = new ObjectMapper();
-  private static final Set<String> ENDINGS = Set.of("COMPLETE", "FAIL", "ABORT");
 
   /** Where a part lies in the file, and which event it is from. */
   private static final class Extent {
@@ -52,15 +51,14 @@ final class DetailStore implements Closeable {
   }
 
   /** Events may come in any order: a part is that of the ending, or else of the latest event. */
-  void add(Event event) {
-    String runId = event.json().at("/run/runId").asText();
-    boolean ending = ENDINGS.contains(event.json().path("eventType").asText());
-    long rank = ending ? Long.MAX_VALUE : event.time().getEpochSecond();
+  void add(ParsedEvent event) {
+    RunRecord news = event.run();
+    long rank = news.hasEnded() ? Long.MAX_VALUE : news.lastSeen().getEpochSecond();
     for (DetailPart part : DetailPart.values()) {
-      JsonNode value = part.in(event.json());
+      JsonNode value = part.in(event);
       if (!value.isMissingNode()) {
         Map<DetailPart, Extent> known =
-            extents.computeIfAbsent(runId, id -> new EnumMap<>(DetailPart.class));
+            extents.computeIfAbsent(news.id(), id -> new EnumMap<>(DetailPart.class));
         Extent older = known.get(part);
         if (older == null || older.rank <= rank) {
           known.put(part, append(value, rank));

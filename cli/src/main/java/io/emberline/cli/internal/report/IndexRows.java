@@ -6,12 +6,12 @@ import io.emberline.cli.internal.baseline.Band;
 import io.emberline.cli.internal.check.Alert;
 import io.emberline.cli.internal.check.Point;
 import io.emberline.cli.internal.check.Series;
+import io.emberline.facets.DatasetName;
+import io.emberline.facets.SchemaField;
 import io.emberline.facets.Volume;
-import io.emberline.facets.internal.read.Column;
 import io.emberline.facets.internal.read.DatasetUse;
-import io.emberline.facets.internal.read.Name;
-import io.emberline.facets.internal.read.ReportedFinding;
 import io.emberline.facets.internal.read.RunRecord;
+import io.emberline.facets.internal.stages.Finding;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -21,8 +21,8 @@ import java.util.OptionalLong;
 /** Runs, and what refers to them, as the page's {@code types.d.ts} declares them. */
 final class IndexRows {
   final Numbering<RecurringJob> jobs = new Numbering<>();
-  final Numbering<Name> datasets = new Numbering<>();
-  final Numbering<List<Column>> schemas = new Numbering<>();
+  final Numbering<DatasetName> datasets = new Numbering<>();
+  final Numbering<List<SchemaField>> schemas = new Numbering<>();
   private final Numbering<String> runIds = new Numbering<>();
 
   IndexRows(List<RunRecord> runs) {
@@ -114,8 +114,8 @@ final class IndexRows {
         band -> json.putArray(field).add(Math.round(band.low())).add(Math.round(band.high())));
   }
 
-  private static ObjectNode finding(ReportedFinding finding) {
-    ObjectNode json = object().put("kind", finding.kind()).put("message", finding.message());
+  private static ObjectNode finding(Finding finding) {
+    ObjectNode json = object().put("kind", finding.kindName()).put("message", finding.message());
     finding.stageId().ifPresent(stage -> json.put("stageId", stage));
     finding.recoverableMillis().ifPresent(millis -> json.put("recoverableMillis", millis));
     return json;

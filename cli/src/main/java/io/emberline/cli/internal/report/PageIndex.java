@@ -21,8 +21,8 @@ import io.emberline.cli.internal.lineage.ColumnEdge;
 import io.emberline.cli.internal.lineage.DatasetEdge;
 import io.emberline.cli.internal.lineage.LineageGraph;
 import io.emberline.cli.internal.rules.AlertKind;
-import io.emberline.facets.internal.read.Column;
-import io.emberline.facets.internal.read.Name;
+import io.emberline.facets.DatasetName;
+import io.emberline.facets.SchemaField;
 import io.emberline.facets.internal.read.RunRecord;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -41,7 +41,7 @@ final class PageIndex {
   private final Assessment assessment;
   private final IndexRows rows;
   private final LineageGraph lineage;
-  private final ListMultimap<Name, Series> history;
+  private final ListMultimap<DatasetName, Series> history;
   private final Optional<ObjectNode> picture;
 
   /** The assessment may also cover runs that are older than these, and are omitted. */
@@ -66,7 +66,7 @@ final class PageIndex {
   List<DataBlock> blocks() throws IOException {
     List<DataBlock> blocks = new ArrayList<>();
     blocks.add(new DataBlock("index", this::writeIndex));
-    for (Name dataset : rows.datasets.values()) {
+    for (DatasetName dataset : rows.datasets.values()) {
       String id = "history-" + rows.datasets.of(dataset);
       blocks.add(new DataBlock(id, json -> writeHistory(dataset, json)));
     }
@@ -92,7 +92,7 @@ final class PageIndex {
     json.writeEndObject();
   }
 
-  private void writeHistory(Name dataset, JsonGenerator json) throws IOException {
+  private void writeHistory(DatasetName dataset, JsonGenerator json) throws IOException {
     json.writeStartArray();
     for (Series series : seriesOf(dataset)) {
       json.writeStartObject();
@@ -105,7 +105,7 @@ final class PageIndex {
   }
 
   /** Writes come first, and of those the longest series. */
-  private List<Series> seriesOf(Name dataset) {
+  private List<Series> seriesOf(DatasetName dataset) {
     return history.get(dataset).stream()
         .filter(series -> series.points().stream().anyMatch(this::isShown))
         .sorted(
@@ -146,13 +146,13 @@ final class PageIndex {
     return job.isApplication() ? json.put("isApplication", true) : json;
   }
 
-  private static JsonNode schema(List<Column> columns) {
+  private static JsonNode schema(List<SchemaField> columns) {
     ArrayNode json = JsonNodeFactory.instance.arrayNode();
     columns.forEach(column -> json.addArray().add(column.name()).add(column.type()));
     return json;
   }
 
-  private JsonNode dataset(Name name) {
+  private JsonNode dataset(DatasetName name) {
     ObjectNode json = object().put("title", lineage.label(name)).put("location", name.location());
     ArrayNode recentRows = json.putArray("recentRows");
     List<Point> points = seriesOf(name).stream().findFirst().map(this::pointsOf).orElse(List.of());
@@ -172,7 +172,7 @@ final class PageIndex {
     return edge.toColumn().isEmpty() ? json : json.put("toColumn", edge.toColumn());
   }
 
-  private ObjectNode flow(Name from, Name to) {
+  private ObjectNode flow(DatasetName from, DatasetName to) {
     return object().put("from", rows.datasets.of(from)).put("to", rows.datasets.of(to));
   }
 

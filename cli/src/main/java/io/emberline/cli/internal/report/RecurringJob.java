@@ -3,8 +3,8 @@ package io.emberline.cli.internal.report;
 import static java.util.stream.Collectors.toSet;
 
 import com.google.auto.value.AutoValue;
+import io.emberline.facets.DatasetName;
 import io.emberline.facets.internal.read.DatasetUse;
-import io.emberline.facets.internal.read.Name;
 import io.emberline.facets.internal.read.RunRecord;
 import java.util.List;
 import java.util.Set;
@@ -34,5 +34,5 @@ abstract class RecurringJob {
   abstract String title();
 
   /** Those that it writes, or else those that it reads. */
-  abstract Set<Name> datasets();
+  abstract Set<DatasetName> datasets();
 }

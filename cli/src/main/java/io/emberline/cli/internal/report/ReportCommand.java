@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import io.emberline.cli.internal.check.Assessment;
 import io.emberline.cli.internal.exit.Failure;
 import io.emberline.cli.internal.flows.StreamProgress;
-import io.emberline.cli.internal.input.Event;
 import io.emberline.cli.internal.input.History;
 import io.emberline.cli.internal.input.Period;
 import io.emberline.cli.internal.rules.Rules;
@@ -20,7 +19,6 @@ import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -73,14 +71,12 @@ public final class ReportCommand implements Runnable {
       PageFile file = PageFile.prepare(output, files);
       try (DetailStore details = new DetailStore(file.scratchFolder())) {
         StreamProgress streams = new StreamProgress();
-        Consumer<Event> first = verbatim ? event -> {} : new Discretion();
-        List<RunRecord> runs =
-            History.read(
-                files,
-                period,
-                Retention.LINEAGE,
-                terminal,
-                first.andThen(streams).andThen(details::add));
+        History history = new History(files, period, Retention.LINEAGE, terminal);
+        if (!verbatim) {
+          history.editWith(new Discretion());
+        }
+        history.showTo(streams.andThen(details::add));
+        List<RunRecord> runs = history.read();
         rules.idle(runs).forEach(terminal::remark);
         Assessment assessment = Assessment.of(runs, streams, rules);
         PageTemplate template = new PageTemplate();

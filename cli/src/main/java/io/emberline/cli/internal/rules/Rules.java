@@ -3,8 +3,8 @@ package io.emberline.cli.internal.rules;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
 import io.emberline.cli.internal.flows.NamePattern;
+import io.emberline.facets.DatasetName;
 import io.emberline.facets.internal.read.DatasetUse;
-import io.emberline.facets.internal.read.Name;
 import io.emberline.facets.internal.read.RunRecord;
 import java.time.LocalDate;
 import java.util.ArrayList;
@@ -48,10 +48,10 @@ public final class Rules {
     if (datasets.isEmpty()) {
       return List.of();
     }
-    Map<Name, Set<String>> names = new HashMap<>();
-    Map<Name, Set<String>> counted = new HashMap<>();
+    Map<DatasetName, Set<String>> names = new HashMap<>();
+    Map<DatasetName, Set<String>> counted = new HashMap<>();
     for (RunRecord run : runs) {
-      names.computeIfAbsent(Name.of("", run.applicationName()), name -> Set.of(name.name()));
+      names.computeIfAbsent(DatasetName.of("", run.applicationName()), name -> Set.of(name.name()));
       for (DatasetUse use : Iterables.concat(run.inputs(), run.outputs())) {
         names
             .computeIfAbsent(use.stableName(), name -> new HashSet<>())
@@ -64,7 +64,8 @@ public final class Rules {
     List<String> sentences = new ArrayList<>();
     datasets.forEach(
         (pattern, rule) -> {
-          Set<Name> matched = Set.copyOf(Maps.filterValues(names, pattern::isEndOf).keySet());
+          Set<DatasetName> matched =
+              Set.copyOf(Maps.filterValues(names, pattern::isEndOf).keySet());
           Set<String> columns = new TreeSet<>(rule.maxNulls().keySet());
           matched.forEach(name -> columns.removeAll(counted.getOrDefault(name, Set.of())));
           if (matched.isEmpty()) {

@@ -59,7 +59,9 @@ class PageContentTest {
             Map.of(),
             false);
     store = new DetailStore(folder);
-    runs = History.read(List.of(), new Period(), Retention.LINEAGE, terminal, store::add);
+    History history = new History(List.of(), new Period(), Retention.LINEAGE, terminal);
+    history.showTo(store::add);
+    runs = history.read();
   }
 
   @AfterEach

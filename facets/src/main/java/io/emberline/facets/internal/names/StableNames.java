@@ -1,5 +1,6 @@
 package io.emberline.facets.internal.names;
 
+import io.emberline.facets.DatasetName;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
@@ -37,6 +38,12 @@ public final class StableNames {
       folded = PassingParts.DATES.matcher(withoutIds(folded)).replaceAll(DATE);
     } while (!folded.equals(before));
     return withoutDateFolders(folded);
+  }
+
+  /** Folds a dataset's name, and keeps its namespace. */
+  public static DatasetName folded(DatasetName dataset) {
+    String stable = fold(dataset.name());
+    return stable.equals(dataset.name()) ? dataset : DatasetName.of(dataset.namespace(), stable);
   }
 
   /**

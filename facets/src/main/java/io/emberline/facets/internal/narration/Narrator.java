@@ -46,7 +46,7 @@ public final class Narrator {
 
   /** Takes an event that has a run. */
   public void accept(JsonNode event, Instant time) {
-    assembler.add(parser.parse(event, time));
+    assembler.add(parser.parse(event, time).run());
   }
 
   /** The input has ended: tells of whatever is still open. */

@@ -3,12 +3,12 @@ package io.emberline.facets.internal.narration;
 import io.emberline.facets.Volume;
 import io.emberline.facets.internal.read.CodeLine;
 import io.emberline.facets.internal.read.DatasetUse;
-import io.emberline.facets.internal.read.ReportedFinding;
 import io.emberline.facets.internal.read.RunError;
 import io.emberline.facets.internal.read.RunRecord;
-import io.emberline.facets.internal.read.SlotForecast;
 import io.emberline.facets.internal.read.Status;
 import io.emberline.facets.internal.read.Timings;
+import io.emberline.facets.internal.stages.Finding;
+import io.emberline.facets.internal.stages.Forecast;
 import io.emberline.facets.internal.text.Line;
 import io.emberline.facets.internal.text.Style;
 import io.emberline.facets.internal.text.Units;
@@ -72,8 +72,8 @@ final class RunText {
     List<Line> lines = new ArrayList<>();
     run.endingReason().ifPresent(reason -> note(lines, Style.WARNING, "reason", reason));
     run.error().ifPresent(error -> error(lines, error, run.application()));
-    for (ReportedFinding finding : run.findings()) {
-      note(lines, Style.WARNING, finding.kind(), place(finding) + finding.message());
+    for (Finding finding : run.findings()) {
+      note(lines, Style.WARNING, finding.kindName(), place(finding) + finding.message());
     }
     run.gaps().forEach(gap -> note(lines, Style.WARNING, "left out", gap));
     return lines;
@@ -101,7 +101,10 @@ final class RunText {
     }
     lines.addAll(notes(run));
     if (run.millis().orElse(0) >= FORECAST_FROM_MILLIS || !run.findings().isEmpty()) {
-      run.timings().map(Timings::forecast).ifPresent(forecast -> forecast(lines, forecast));
+      long slots = run.timings().map(timings -> timings.slots().orElse(0)).orElse(0L);
+      run.timings()
+          .flatMap(Timings::forecast)
+          .ifPresent(forecast -> forecast(lines, forecast, slots));
     }
     return lines;
   }
@@ -124,9 +127,8 @@ final class RunText {
     return heading;
   }
 
-  private static void forecast(List<Line> into, SlotForecast forecast) {
+  private static void forecast(List<Line> into, Forecast forecast, long own) {
     List<String> points = new ArrayList<>();
-    long own = forecast.slots().orElse(0);
     forecast
         .millisBySlots()
         .forEach(
@@ -137,9 +139,9 @@ final class RunText {
             });
     if (!points.isEmpty()) {
       String floor =
-          forecast.floorMillis().isEmpty()
+          forecast.floorMillis() == 0
               ? ""
-              : "; never under " + Units.duration(forecast.floorMillis().getAsLong());
+              : "; never under " + Units.duration(forecast.floorMillis());
       String had = own > 0 ? " (it had " + Units.number(own) + ")" : "";
       note(into, Style.FAINT, "forecast", String.join(", ", points) + had + floor);
     }
@@ -190,11 +192,11 @@ final class RunText {
   }
 
   /** The stage, unless the message names it. */
-  private static String place(ReportedFinding finding) {
+  private static String place(Finding finding) {
     if (finding.stageId().isEmpty()) {
       return "";
     }
-    String stage = "stage " + finding.stageId().getAsLong();
+    String stage = "stage " + finding.stageId().getAsInt();
     return Pattern.compile("(?i)" + stage + "\\b").matcher(finding.message()).find()
         ? ""
         : stage + ": ";

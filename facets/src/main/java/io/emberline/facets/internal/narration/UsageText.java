@@ -1,7 +1,7 @@
 package io.emberline.facets.internal.narration;
 
-import io.emberline.facets.internal.read.ResourceUse;
-import io.emberline.facets.internal.read.SlotForecast;
+import io.emberline.facets.internal.stages.Forecast;
+import io.emberline.facets.internal.stages.Usage;
 import io.emberline.facets.internal.text.Units;
 import java.math.BigDecimal;
 import java.math.MathContext;
@@ -21,21 +21,21 @@ final class UsageText {
   private static final double BYTES_PER_TERABYTE = 1e12;
 
   private final List<String> sentences = new ArrayList<>();
-  private final ResourceUse usage;
+  private final Usage usage;
   private final Prices prices;
 
-  private UsageText(ResourceUse usage, Prices prices) {
+  private UsageText(Usage usage, Prices prices) {
     this.usage = usage;
     this.prices = prices;
   }
 
   /** A figure that is missing takes its sentence with it. */
-  static List<String> sentences(ResourceUse usage, OptionalLong millis, Prices prices) {
+  static List<String> sentences(Usage usage, OptionalLong millis, Prices prices) {
     UsageText text = new UsageText(usage, prices);
     text.cores();
     text.bytes();
     text.memory();
-    text.size(millis);
+    usage.forecast().ifPresent(forecast -> text.size(forecast, millis));
     return text.sentences;
   }
 
@@ -68,13 +68,13 @@ final class UsageText {
   }
 
   private void bytes() {
-    if (usage.bytesRead().isEmpty()) {
+    if (usage.inputBytes().isEmpty()) {
       return;
     }
-    long read = usage.bytesRead().getAsLong();
+    long read = usage.inputBytes().getAsLong();
     List<String> parts = new ArrayList<>(List.of("It scanned " + Units.bytes(read)));
-    usage.bytesShuffled().ifPresent(bytes -> parts.add("shuffled " + Units.bytes(bytes)));
-    usage.bytesWritten().ifPresent(bytes -> parts.add("wrote " + Units.bytes(bytes)));
+    usage.shuffleBytes().ifPresent(bytes -> parts.add("shuffled " + Units.bytes(bytes)));
+    usage.outputBytes().ifPresent(bytes -> parts.add("wrote " + Units.bytes(bytes)));
     String last = parts.remove(parts.size() - 1);
     sentences.add((parts.isEmpty() ? last : String.join(", ", parts) + " and " + last) + ".");
     prices
@@ -90,20 +90,19 @@ final class UsageText {
   }
 
   private void memory() {
-    if (usage.peakHeapBytes().isPresent() && usage.requestedMemoryBytes().isPresent()) {
+    if (usage.peakHeapBytes().isPresent() && usage.executorMemoryBytes().isPresent()) {
       sentences.add(
           "The fullest executor used "
               + Units.bytes(usage.peakHeapBytes().getAsLong())
               + " of its "
-              + Units.bytes(usage.requestedMemoryBytes().getAsLong())
+              + Units.bytes(usage.executorMemoryBytes().getAsLong())
               + " heap.");
     }
   }
 
   /** Other sizes are judged against the forecast for the real one, so the model's bias cancels. */
-  private void size(OptionalLong realMillis) {
-    SlotForecast forecast = usage.forecast();
-    long slots = forecast.slots().orElse(0);
+  private void size(Forecast forecast, OptionalLong realMillis) {
+    int slots = (int) Math.min(usage.slots().orElse(0), Integer.MAX_VALUE);
     long base = forecast.millisBySlots().getOrDefault(slots, 0L);
     if (base == 0) {
       return;
@@ -114,7 +113,7 @@ final class UsageText {
       double saved = 1 - (double) doubled / base;
       sentences.add(
           "Twice the executors ("
-              + Units.count(slots * 2, "slot")
+              + Units.count(slots * 2L, "slot")
               + (saved >= NOTICEABLE
                   ? ") would help: about "
                       + scaled(millis, 1 - saved)
@@ -124,7 +123,7 @@ final class UsageText {
                   : ") would not help: they would save "
                       + (saved < 0.01 ? "nothing." : "about " + percent(saved) + ".")));
     }
-    Map.Entry<Long, Long> halved = forecast.millisBySlots().lowerEntry(slots);
+    Map.Entry<Integer, Long> halved = forecast.millisBySlots().lowerEntry(slots);
     if (halved != null) {
       double added = Math.max(0, (double) halved.getValue() / base - 1);
       sentences.add(

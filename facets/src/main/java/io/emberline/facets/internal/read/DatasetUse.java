@@ -1,10 +1,12 @@
 package io.emberline.facets.internal.read;
 
 import com.google.auto.value.AutoValue;
+import io.emberline.facets.ColumnLineage;
+import io.emberline.facets.DatasetName;
 import io.emberline.facets.RowChanges;
+import io.emberline.facets.SchemaField;
 import io.emberline.facets.Volume;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -15,16 +17,16 @@ import java.util.stream.Collectors;
 @AutoValue
 public abstract class DatasetUse {
   /** As the event has it. */
-  public abstract Name name();
+  public abstract DatasetName name();
 
   /** The name with its dates and random ids folded away: the same from night to night. */
-  public abstract Name stableName();
+  public abstract DatasetName stableName();
 
   /** Its name in a catalog. */
   public abstract Optional<String> table();
 
   /** Its other names, the table's among them. */
-  public abstract List<Name> symlinks();
+  public abstract List<DatasetName> symlinks();
 
   public abstract Volume volume();
 
@@ -42,8 +44,11 @@ public abstract class DatasetUse {
   /** When the newest file of an input was last changed, in milliseconds since 1970. */
   public abstract OptionalLong newestFileMillis();
 
-  /** Empty if the schema is not known. Kept from {@link Retention#SCHEMAS} on. */
-  public abstract List<Column> columns();
+  /**
+   * One flat list, in which a nested field is named as in {@code address.city}. Empty if the schema
+   * is not known. Kept from {@link Retention#SCHEMAS} on.
+   */
+  public abstract List<SchemaField> columns();
 
   /** By column. Kept from {@link Retention#SCHEMAS} on. */
   public abstract Map<String, Long> nullCounts();
@@ -51,11 +56,8 @@ public abstract class DatasetUse {
   /** The rows among which the nulls were counted, if the sender says. */
   public abstract OptionalLong nullCountRows();
 
-  /** Kept from {@link Retention#LINEAGE} on. */
-  public abstract List<ColumnInput> columnLineage();
-
-  /** JSON text by the facet's name. Kept under {@link Retention#EVERYTHING}. */
-  public abstract Map<String, String> facets();
+  /** Empty if it is not known. Kept from {@link Retention#LINEAGE} on. */
+  public abstract ColumnLineage columnLineage();
 
   /** The table's name, or the end of the stable path, such as {@code bronze/orders}. */
   public abstract String shortName();
@@ -111,22 +113,15 @@ public abstract class DatasetUse {
         .columns(columns().isEmpty() ? older.columns() : columns())
         .nullCounts(nullCounts().isEmpty() ? older.nullCounts() : nullCounts())
         .nullCountRows(Fields.either(nullCountRows(), older.nullCountRows()))
-        .columnLineage(columnLineage().isEmpty() ? older.columnLineage() : columnLineage())
-        .facets(overlay(older.facets(), facets()))
+        .columnLineage(
+            columnLineage().equals(ColumnParser.NO_LINEAGE)
+                ? older.columnLineage()
+                : columnLineage())
         .build();
   }
 
   DatasetUse withoutFigures() {
     return toBuilder().volume(Volume.UNMEASURED).rowChanges(Optional.empty()).build();
-  }
-
-  static Map<String, String> overlay(Map<String, String> older, Map<String, String> newer) {
-    if (older.isEmpty()) {
-      return newer;
-    }
-    Map<String, String> both = new HashMap<>(older);
-    both.putAll(newer);
-    return Map.copyOf(both);
   }
 
   static Builder builder() {
@@ -137,15 +132,15 @@ public abstract class DatasetUse {
 
   @AutoValue.Builder
   abstract static class Builder {
-    abstract Builder name(Name value);
+    abstract Builder name(DatasetName value);
 
-    abstract Builder stableName(Name value);
+    abstract Builder stableName(DatasetName value);
 
     abstract Builder shortName(String value);
 
     abstract Builder table(Optional<String> value);
 
-    abstract Builder symlinks(List<Name> value);
+    abstract Builder symlinks(List<DatasetName> value);
 
     abstract Builder volume(Volume value);
 
@@ -159,15 +154,13 @@ public abstract class DatasetUse {
 
     abstract Builder newestFileMillis(OptionalLong value);
 
-    abstract Builder columns(List<Column> value);
+    abstract Builder columns(List<SchemaField> value);
 
     abstract Builder nullCounts(Map<String, Long> value);
 
     abstract Builder nullCountRows(OptionalLong value);
 
-    abstract Builder columnLineage(List<ColumnInput> value);
-
-    abstract Builder facets(Map<String, String> value);
+    abstract Builder columnLineage(ColumnLineage value);
 
     abstract DatasetUse build();
   }

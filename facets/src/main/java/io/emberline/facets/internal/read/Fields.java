@@ -1,9 +1,11 @@
 package io.emberline.facets.internal.read;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.emberline.facets.DatasetName;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.OptionalLong;
 import java.util.function.Function;
 import java.util.regex.Pattern;
@@ -26,6 +28,22 @@ final class Fields {
     return value.canConvertToExactIntegral() && value.canConvertToLong() && value.asLong() >= 0
         ? OptionalLong.of(value.asLong())
         : OptionalLong.empty();
+  }
+
+  /** Such as a stage's id, or a number of slots. */
+  static OptionalInt smallCount(JsonNode value) {
+    long count = count(value).orElse(Long.MAX_VALUE);
+    return count <= Integer.MAX_VALUE ? OptionalInt.of((int) count) : OptionalInt.empty();
+  }
+
+  static DatasetName datasetName(JsonNode dataset) {
+    return DatasetName.of(dataset.path("namespace").asText(), dataset.path("name").asText());
+  }
+
+  /** Senders differ on whether a facet describes the dataset, or its use as an input or output. */
+  static JsonNode datasetFacet(JsonNode dataset, String side, String key) {
+    JsonNode ofUse = dataset.path(side + "Facets");
+    return (ofUse.has(key) ? ofUse : dataset.path("facets")).path(key);
   }
 
   static <T> List<T> each(JsonNode array, Function<JsonNode, T> convert) {

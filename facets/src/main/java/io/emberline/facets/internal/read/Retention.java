@@ -7,9 +7,7 @@ public enum Retention {
   /** Also columns, null counts and the length of each stage. */
   SCHEMAS,
   /** Also column lineage. */
-  LINEAGE,
-  /** Also SQL, whole error messages, and some facets as JSON text. */
-  EVERYTHING;
+  LINEAGE;
 
   boolean includes(Retention level) {
     return compareTo(level) >= 0;

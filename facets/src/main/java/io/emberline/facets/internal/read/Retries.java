@@ -1,5 +1,6 @@
 package io.emberline.facets.internal.read;
 
+import io.emberline.facets.DatasetName;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
@@ -72,7 +73,7 @@ public final class Retries {
             });
   }
 
-  private static List<String> partsRead(RunRecord run, Name dataset) {
+  private static List<String> partsRead(RunRecord run, DatasetName dataset) {
     return run.inputs().stream()
         .filter(use -> use.stableName().equals(dataset))
         .flatMap(use -> use.partitions().stream())

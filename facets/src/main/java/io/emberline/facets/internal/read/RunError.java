@@ -10,7 +10,6 @@ import java.util.stream.Collectors;
 @AutoValue
 public abstract class RunError {
   private static final int GIST_LENGTH = 400;
-  private static final int FULL_LENGTH = 20_000;
   private static final Pattern END_OF_GIST =
       Pattern.compile("\\s++at \\S+\\(|\\s++File \"|Caused by: |== (?:SQL|DataFrame)");
 
@@ -21,20 +20,19 @@ public abstract class RunError {
               + " \\d+ times, most recent failure: Lost task [^()]*\\(TID \\d+\\) \\([^()]*\\): ");
 
   /** Reads an errorMessage facet. */
-  static Optional<RunError> of(JsonNode facet, Retention retention) {
+  static Optional<RunError> of(JsonNode facet) {
     String trace = facet.path("stackTrace").asText("");
     return Fields.text(facet.path("message"))
         .or(() -> Fields.text(facet.path("stackTrace")))
-        .map(message -> of(message, trace, retention));
+        .map(message -> of(message, trace));
   }
 
-  private static RunError of(String message, String trace, Retention retention) {
+  private static RunError of(String message, String trace) {
     // The message goes last, since a stack trace may have been cut before its innermost cause.
     StackTraces traces = new StackTraces(trace + "\n" + message);
     String gist = gist(message);
     return new AutoValue_RunError(
         gist,
-        retention == Retention.EVERYTHING ? Fields.shortened(message, FULL_LENGTH) : gist,
         traces
             .innermostCause()
             .map(RunError::gist)
@@ -64,9 +62,6 @@ public abstract class RunError {
 
   /** The outermost message, on one line. */
   public abstract String summary();
-
-  /** All of the message under {@link Retention#EVERYTHING}, else the summary. */
-  public abstract String message();
 
   /** The innermost exception, Python's if there is one, unless the summary already tells it. */
   public abstract Optional<String> cause();

@@ -1,7 +1,10 @@
 package io.emberline.facets.internal.read;
 
 import com.google.auto.value.AutoValue;
+import io.emberline.facets.DatasetName;
 import io.emberline.facets.Volume;
+import io.emberline.facets.internal.stages.Finding;
+import io.emberline.facets.internal.stages.Usage;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -25,7 +28,7 @@ public abstract class RunRecord {
 
   public abstract String id();
 
-  public abstract Name job();
+  public abstract JobName job();
 
   /** Whether this is a Spark application's own run, the parent of its actions. */
   public abstract boolean application();
@@ -65,29 +68,23 @@ public abstract class RunRecord {
   /** What the user set with {@code setJobDescription}. */
   public abstract Optional<String> description();
 
-  /** Kept under {@link Retention#EVERYTHING}. */
-  public abstract Optional<String> sql();
-
   abstract Optional<String> sqlVerb();
 
   public abstract List<DatasetUse> inputs();
 
   public abstract List<DatasetUse> outputs();
 
-  public abstract List<ReportedFinding> findings();
+  public abstract List<Finding> findings();
 
   public abstract Optional<Timings> timings();
 
   /** Only an application has it. */
-  public abstract Optional<ResourceUse> usage();
+  public abstract Optional<Usage> usage();
 
   /** What the sender could not understand, and so left out. */
   public abstract List<String> gaps();
 
   public abstract Optional<RunError> error();
-
-  /** JSON text by the facet's name. Kept under {@link Retention#EVERYTHING}. */
-  public abstract Map<String, String> facets();
 
   public boolean hasEnded() {
     return status() != Status.UNFINISHED;
@@ -194,7 +191,6 @@ public abstract class RunRecord {
                 .or(this::start))
         .codeLine(codeLine().or(older::codeLine))
         .description(description().or(older::description))
-        .sql(sql().or(older::sql))
         .sqlVerb(sqlVerb().or(older::sqlVerb))
         .inputs(merged(older.inputs(), inputs()))
         .outputs(merged(olderOutputs, outputs()))
@@ -203,7 +199,6 @@ public abstract class RunRecord {
         .usage(usage().or(older::usage))
         .gaps(gaps().isEmpty() ? older.gaps() : gaps())
         .error(endingSeen() && !older.endingSeen() ? error() : error().or(older::error))
-        .facets(DatasetUse.overlay(older.facets(), facets()))
         .build();
   }
 
@@ -214,7 +209,7 @@ public abstract class RunRecord {
   }
 
   static List<DatasetUse> merged(List<DatasetUse> oldestFirst) {
-    Map<Name, DatasetUse> byName = new LinkedHashMap<>();
+    Map<DatasetName, DatasetUse> byName = new LinkedHashMap<>();
     for (DatasetUse use : oldestFirst) {
       byName.merge(use.name(), use, (older, newer) -> newer.orElse(older));
     }
@@ -231,7 +226,7 @@ public abstract class RunRecord {
   abstract static class Builder {
     abstract Builder id(String value);
 
-    abstract Builder job(Name value);
+    abstract Builder job(JobName value);
 
     abstract Builder application(boolean value);
 
@@ -263,25 +258,21 @@ public abstract class RunRecord {
 
     abstract Builder description(Optional<String> value);
 
-    abstract Builder sql(Optional<String> value);
-
     abstract Builder sqlVerb(Optional<String> value);
 
     abstract Builder inputs(List<DatasetUse> value);
 
     abstract Builder outputs(List<DatasetUse> value);
 
-    abstract Builder findings(List<ReportedFinding> value);
+    abstract Builder findings(List<Finding> value);
 
     abstract Builder timings(Optional<Timings> value);
 
-    abstract Builder usage(Optional<ResourceUse> value);
+    abstract Builder usage(Optional<Usage> value);
 
     abstract Builder gaps(List<String> value);
 
     abstract Builder error(Optional<RunError> value);
-
-    abstract Builder facets(Map<String, String> value);
 
     abstract RunRecord build();
   }

@@ -1,26 +1,14 @@
 package io.emberline.facets.internal.read;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.google.auto.value.AutoValue;
-import java.time.DateTimeException;
-import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
 import java.util.OptionalLong;
 
-/** What one stage did and how long it took, enough to match it with that of another run. */
+/** The little that a history keeps of a stage: enough to match it with that of another run. */
 @AutoValue
 public abstract class StageTiming {
-  static StageTiming of(JsonNode stage) {
-    JsonNode operators = stage.path("operators");
-    return new AutoValue_StageTiming(
-        stage.path("stageId").asLong(),
-        stage.path("role").asText(""),
-        operators.isTextual()
-            ? List.of(operators.asText())
-            : Fields.each(operators, JsonNode::asText),
-        length(stage),
-        Fields.count(stage.at("/taskMillis/total")));
+  static StageTiming of(long stageId, String role, List<String> operators, OptionalLong millis) {
+    return new AutoValue_StageTiming(stageId, role, operators, millis);
   }
 
   public abstract long stageId();
@@ -32,19 +20,4 @@ public abstract class StageTiming {
 
   /** From its start to its end. */
   public abstract OptionalLong millis();
-
-  /** The time of its successful tasks together. */
-  public abstract OptionalLong taskMillis();
-
-  private static OptionalLong length(JsonNode stage) {
-    try {
-      return OptionalLong.of(
-          Duration.between(
-                  Instant.parse(stage.path("startTime").asText()),
-                  Instant.parse(stage.path("endTime").asText()))
-              .toMillis());
-    } catch (DateTimeException | ArithmeticException e) {
-      return OptionalLong.empty();
-    }
-  }
 }

@@ -1,31 +1,29 @@
 package io.emberline.facets.internal.read;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.google.auto.value.AutoValue;
+import io.emberline.facets.internal.stages.Forecast;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
 
-/** Where a run's time went, from its {@code emberline_stages} facet. */
+/** What a history keeps of a run's {@code emberline_stages} facet, beside the findings. */
 @AutoValue
 public abstract class Timings {
-  static Timings of(JsonNode facet, Retention retention) {
-    return new AutoValue_Timings(
-        Fields.count(facet.path("taskMillis")),
-        Fields.count(facet.path("driverMillis")),
-        SlotForecast.of(facet),
-        retention.includes(Retention.SCHEMAS)
-            ? Fields.each(facet.path("stages"), StageTiming::of)
-            : List.of());
+  static Timings of(
+      OptionalLong slots,
+      OptionalLong driverMillis,
+      Optional<Forecast> forecast,
+      List<StageTiming> stages) {
+    return new AutoValue_Timings(slots, driverMillis, forecast, stages);
   }
 
-  /** The time of all its tasks together. */
-  public abstract OptionalLong taskMillis();
+  public abstract OptionalLong slots();
 
   /** The time in which none of its tasks ran. */
   public abstract OptionalLong driverMillis();
 
-  public abstract SlotForecast forecast();
+  public abstract Optional<Forecast> forecast();
 
-  /** In order of start. Kept from {@link Retention#SCHEMAS} on. */
+  /** In the order of the facet, which is by start. Kept from {@link Retention#SCHEMAS} on. */
   public abstract List<StageTiming> stages();
 }

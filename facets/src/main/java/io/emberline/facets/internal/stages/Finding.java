@@ -1,6 +1,7 @@
 package io.emberline.facets.internal.stages;
 
 import com.google.auto.value.AutoValue;
+import java.util.Arrays;
 import java.util.OptionalInt;
 import java.util.OptionalLong;
 
@@ -22,12 +23,15 @@ public abstract class Finding {
     SPILL,
     GC,
     RETRIES,
-    EXECUTOR_LOST
+    EXECUTOR_LOST,
+    /** One that was read from an event of another release or producer. */
+    OTHER
   }
 
-  public abstract Kind kind();
+  /** The kind as an event spells it. */
+  public abstract String kindName();
 
-  public abstract int stageId();
+  public abstract OptionalInt stageId();
 
   public abstract OptionalInt partition();
 
@@ -36,17 +40,37 @@ public abstract class Finding {
 
   public abstract String message();
 
+  public static Finding of(
+      String kindName,
+      OptionalInt stageId,
+      OptionalInt partition,
+      OptionalLong recoverableMillis,
+      String message) {
+    return new AutoValue_Finding(kindName, stageId, partition, recoverableMillis, message);
+  }
+
   public static Finding ofStage(Kind kind, int stageId, String message) {
-    return new AutoValue_Finding(kind, stageId, OptionalInt.empty(), OptionalLong.empty(), message);
+    return of(
+        kind.name(), OptionalInt.of(stageId), OptionalInt.empty(), OptionalLong.empty(), message);
   }
 
   public static Finding ofTask(Kind kind, int stageId, int partition, String message) {
-    return new AutoValue_Finding(
-        kind, stageId, OptionalInt.of(partition), OptionalLong.empty(), message);
+    return of(
+        kind.name(),
+        OptionalInt.of(stageId),
+        OptionalInt.of(partition),
+        OptionalLong.empty(),
+        message);
+  }
+
+  public final Kind kind() {
+    return Arrays.stream(Kind.values())
+        .filter(kind -> kind.name().equals(kindName()))
+        .findAny()
+        .orElse(Kind.OTHER);
   }
 
   public final Finding recovering(long millis) {
-    return new AutoValue_Finding(
-        kind(), stageId(), partition(), OptionalLong.of(millis), message());
+    return of(kindName(), stageId(), partition(), OptionalLong.of(millis), message());
   }
 }

@@ -54,8 +54,8 @@ final class StageJson {
     json.writeArrayFieldStart("findings");
     for (Finding finding : report.findings()) {
       json.writeStartObject();
-      json.writeStringField("kind", finding.kind().name());
-      json.writeNumberField("stageId", finding.stageId());
+      json.writeStringField("kind", finding.kindName());
+      optional("stageId", finding.stageId());
       optional("partition", finding.partition());
       optional("recoverableMillis", finding.recoverableMillis());
       json.writeStringField("message", finding.message());

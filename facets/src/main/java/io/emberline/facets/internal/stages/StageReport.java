@@ -68,12 +68,12 @@ public abstract class StageReport implements StreamedFacet {
   @Override
   public final StageReport withoutDetail() {
     List<Finding> findings = findings().subList(0, Math.min(MAX_BRIEF_ITEMS, findings().size()));
-    Set<Integer> named = findings.stream().map(Finding::stageId).collect(Collectors.toSet());
+    Set<OptionalInt> named = findings.stream().map(Finding::stageId).collect(Collectors.toSet());
     Set<Integer> kept =
         stages().stream()
             .sorted(
                 Comparator.comparing((StageSummary s) -> s.status() == StageStatus.SUCCEEDED)
-                    .thenComparing(s -> !named.contains(s.stageId()))
+                    .thenComparing(s -> !named.contains(OptionalInt.of(s.stageId())))
                     .thenComparingLong(s -> s.startMillis() - s.endMillis().orElse(Long.MAX_VALUE)))
             .limit(MAX_BRIEF_ITEMS)
             .map(StageSummary::stageId)

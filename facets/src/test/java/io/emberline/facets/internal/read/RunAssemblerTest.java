@@ -62,6 +62,6 @@ class RunAssemblerTest {
     ObjectNode event = JsonNodeFactory.instance.objectNode().put("eventType", type);
     event.putObject("run").put("runId", String.valueOf(run));
     event.putObject("job").put("namespace", "shop").put("name", "load");
-    return parser.parse(event, Instant.ofEpochSecond(second));
+    return parser.parse(event, Instant.ofEpochSecond(second)).run();
   }
 }

@@ -106,8 +106,7 @@ class RunErrorTest {
 
   private static RunError error(String... lines) {
     return RunError.of(
-            JsonNodeFactory.instance.objectNode().put("message", String.join("\n", lines)),
-            Retention.FIGURES)
+            JsonNodeFactory.instance.objectNode().put("message", String.join("\n", lines)))
         .orElseThrow();
   }
 
@@ -136,7 +135,6 @@ class RunErrorTest {
         JsonNodeFactory.instance.objectNode().put("message", message.replace('~', '\n'));
     facet.put("stackTrace", trace == null ? null : trace.replace('~', '\n'));
 
-    assertThat(RunError.of(facet, Retention.FIGURES).orElseThrow().type())
-        .isEqualTo(Optional.ofNullable(type));
+    assertThat(RunError.of(facet).orElseThrow().type()).isEqualTo(Optional.ofNullable(type));
   }
 }

@@ -1,0 +1,117 @@
+package io.emberline.facets.internal.read;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.emberline.facets.DatasetName;
+import io.emberline.facets.RowChanges;
+import io.emberline.facets.Volume;
+import io.emberline.facets.internal.BoundedMap;
+import io.emberline.facets.internal.names.StableNames;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the inputs and outputs of events. */
+final class DatasetParser {
+  private final Retention retention;
+  private final ColumnParser columns = new ColumnParser();
+  private final SharedValues<DatasetName> names = new SharedValues<>();
+  private final SharedValues<String> texts = new SharedValues<>();
+  private final Map<DatasetName, DatasetName> stableNames = new BoundedMap<>(SharedValues.CAPACITY);
+
+  DatasetParser(Retention retention) {
+    this.retention = retention;
+  }
+
+  /** The side is {@code input} or {@code output}. */
+  List<DatasetUse> all(JsonNode event, String side) {
+    return RunRecord.merged(Fields.each(event.path(side + "s"), dataset -> use(dataset, side)));
+  }
+
+  private DatasetUse use(JsonNode dataset, String side) {
+    JsonNode facets = dataset.path("facets");
+    JsonNode ofUse = dataset.path(side + "Facets");
+    JsonNode statistics = ofUse.path(side + "Statistics");
+    JsonNode quality = Fields.datasetFacet(dataset, side, "dataQualityMetrics");
+    JsonNode freshness = Fields.datasetFacet(dataset, side, "emberline_freshness");
+    JsonNode links = facets.at("/symlinks/identifiers");
+    boolean withSchemas = retention.includes(Retention.SCHEMAS);
+    DatasetName name = name(dataset);
+    Optional<String> table = table(links);
+    return DatasetUse.builder()
+        .name(name)
+        .stableName(stable(name))
+        .table(table)
+        .shortName(texts.of(shortName(table, stable(name))))
+        .symlinks(Fields.each(links, this::name))
+        .volume(
+            Volume.of(
+                Fields.count(statistics.path("rowCount")),
+                Fields.count(statistics.path("size")),
+                Fields.count(statistics.path("fileCount"))))
+        .rowChanges(rowChanges(ofUse.path("emberline_rowChanges")))
+        .lifecycle(Fields.text(facets.at("/lifecycleStateChange/lifecycleStateChange")))
+        .subset(Subsets.parts(ofUse.path("subset").path(side + "Condition")))
+        .version(Fields.text(facets.at("/version/datasetVersion")))
+        .newestFileMillis(Fields.count(freshness.path("newestFileMillis")))
+        .columns(withSchemas ? columns.columns(facets.path("schema")) : List.of())
+        .nullCounts(withSchemas ? nullCounts(quality) : Map.of())
+        .nullCountRows(Fields.count(quality.path("rowCount")))
+        .columnLineage(
+            retention.includes(Retention.LINEAGE)
+                ? columns.lineage(facets.path("columnLineage"))
+                : ColumnParser.NO_LINEAGE)
+        .build();
+  }
+
+  private String shortName(Optional<String> table, DatasetName stable) {
+    if (table.isPresent()) {
+      return stable(DatasetName.of("", table.get())).name();
+    }
+    String path = stable.name().replaceAll("^/+|/+$", "");
+    int start = path.lastIndexOf('/', path.lastIndexOf('/') - 1) + 1;
+    return path.isEmpty() ? stable.location() : path.substring(start);
+  }
+
+  private Optional<String> table(JsonNode links) {
+    for (JsonNode link : links) {
+      if (link.path("type").asText().equals("TABLE")) {
+        return Fields.text(link.path("name")).map(texts::of);
+      }
+    }
+    return Optional.empty();
+  }
+
+  private static Optional<RowChanges> rowChanges(JsonNode facet) {
+    return Optional.ofNullable(
+        RowChanges.of(
+            boxed(facet.path("inserted")),
+            boxed(facet.path("updated")),
+            boxed(facet.path("deleted")),
+            boxed(facet.path("copied"))));
+  }
+
+  private static @Nullable Long boxed(JsonNode value) {
+    OptionalLong count = Fields.count(value);
+    return count.isPresent() ? count.getAsLong() : null;
+  }
+
+  private Map<String, Long> nullCounts(JsonNode quality) {
+    Map<String, Long> counts = new HashMap<>();
+    for (Map.Entry<String, JsonNode> column : quality.path("columnMetrics").properties()) {
+      Fields.count(column.getValue().path("nullCount"))
+          .ifPresent(count -> counts.put(texts.of(column.getKey()), count));
+    }
+    return Map.copyOf(counts);
+  }
+
+  private DatasetName name(JsonNode json) {
+    return names.of(Fields.datasetName(json));
+  }
+
+  private DatasetName stable(DatasetName name) {
+    return stableNames.computeIfAbsent(name, StableNames::folded);
+  }
+}

@@ -1,0 +1,98 @@
+package io.emberline.facets.internal.read;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.emberline.facets.internal.stages.Finding;
+import io.emberline.facets.internal.stages.Forecast;
+import io.emberline.facets.internal.stages.Usage;
+import java.time.DateTimeException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.OptionalLong;
+
+/**
+ * Reads the facets {@code emberline_stages} and {@code emberline_usage}. Any field may be absent.
+ */
+final class StageParser {
+  private final Retention retention;
+  private final SharedValues<String> texts = new SharedValues<>();
+  private final SharedValues<List<String>> operators = new SharedValues<>();
+
+  StageParser(Retention retention) {
+    this.retention = retention;
+  }
+
+  Finding finding(JsonNode json) {
+    return Finding.of(
+        texts.of(json.path("kind").asText("FINDING")),
+        Fields.smallCount(json.path("stageId")),
+        Fields.smallCount(json.path("partition")),
+        Fields.count(json.path("recoverableMillis")),
+        json.path("message").asText(""));
+  }
+
+  Timings timings(JsonNode facet) {
+    return Timings.of(
+        Fields.count(facet.path("slots")),
+        Fields.count(facet.path("driverMillis")),
+        forecast(facet),
+        retention.includes(Retention.SCHEMAS)
+            ? Fields.each(facet.path("stages"), this::stage)
+            : List.of());
+  }
+
+  static Usage usage(JsonNode facet) {
+    Usage.Builder usage = Usage.builder();
+    Fields.count(facet.path("slots")).ifPresent(usage::slots);
+    Fields.count(facet.path("executors")).ifPresent(usage::executors);
+    Fields.count(facet.path("slotMillis")).ifPresent(usage::slotMillis);
+    Fields.count(facet.path("coreMillis")).ifPresent(usage::coreMillis);
+    Fields.count(facet.path("taskMillis")).ifPresent(usage::taskMillis);
+    Fields.count(facet.path("driverMillis")).ifPresent(usage::driverMillis);
+    Fields.count(facet.path("inputBytes")).ifPresent(usage::inputBytes);
+    Fields.count(facet.path("shuffleBytes")).ifPresent(usage::shuffleBytes);
+    Fields.count(facet.path("outputBytes")).ifPresent(usage::outputBytes);
+    Fields.count(facet.path("spillBytes")).ifPresent(usage::spillBytes);
+    Fields.count(facet.path("peakHeapBytes")).ifPresent(usage::peakHeapBytes);
+    Fields.count(facet.path("executorMemoryBytes")).ifPresent(usage::executorMemoryBytes);
+    forecast(facet).ifPresent(usage::forecast);
+    return usage.build();
+  }
+
+  private static Optional<Forecast> forecast(JsonNode facet) {
+    Map<Integer, Long> points = new HashMap<>();
+    for (JsonNode point : facet.path("forecast")) {
+      OptionalInt slots = Fields.smallCount(point.path("slots"));
+      OptionalLong millis = Fields.count(point.path("millis"));
+      if (slots.isPresent() && millis.isPresent()) {
+        points.put(slots.getAsInt(), millis.getAsLong());
+      }
+    }
+    long floor = Fields.count(facet.path("floorMillis")).orElse(0);
+    return points.isEmpty() ? Optional.empty() : Optional.of(Forecast.of(points, floor));
+  }
+
+  private StageTiming stage(JsonNode stage) {
+    JsonNode steps = stage.path("operators");
+    return StageTiming.of(
+        stage.path("stageId").asLong(),
+        texts.of(stage.path("role").asText("")),
+        operators.of(
+            steps.isTextual() ? List.of(steps.asText()) : Fields.each(steps, JsonNode::asText)),
+        length(stage));
+  }
+
+  private static OptionalLong length(JsonNode stage) {
+    try {
+      Instant start = Instant.parse(stage.path("startTime").asText());
+      Instant end = Instant.parse(stage.path("endTime").asText());
+      return OptionalLong.of(Duration.between(start, end).toMillis());
+    } catch (DateTimeException | ArithmeticException e) {
+      return OptionalLong.empty();
+    }
+  }
+}

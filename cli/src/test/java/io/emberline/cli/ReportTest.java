@@ -3,13 +3,17 @@ package io.emberline.cli;
 import static io.emberline.cli.Sample.action;
 import static io.emberline.cli.Sample.log;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.Lists;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.Base64;
 import java.util.zip.GZIPInputStream;
 import org.junit.jupiter.api.Test;
@@ -131,6 +135,113 @@ class ReportTest {
 
     assertThat(block(Files.readString(page), "index").at("/alerts/0/message").asText())
         .contains("at least 5");
+  }
+
+  @Test
+  void aRunsUsualTimeIsWhatCheckExpectedOfIt() throws IOException {
+    Nights nights =
+        Nights.of(
+            10,
+            run ->
+                run.step("COMPLETE", run.night < 9 ? 100 + run.night : 900)
+                    .writes("/t", run.night < 9 ? 1_000 : 2_000));
+    JsonNode alert =
+        Nights.parse(
+            nights
+                .check("--json")
+                .out()
+                .lines()
+                .filter(line -> line.contains("DURATION"))
+                .findAny()
+                .orElseThrow());
+
+    JsonNode usual =
+        block(page(nights.toString()), "index").at("/runs/0/columns/usualMillis/values");
+
+    // Each night has its action, and then its application.
+    assertThat(usual.get(2 * 6).isNull()).as("after six nights").isTrue();
+    assertThat(usual.get(2 * 9)).isEqualTo(alert.get("expected"));
+    assertThat(usual.get(2 * 9).asDouble()).isCloseTo(2 * 104_000, within(200.0));
+  }
+
+  @Test
+  void theSecondRunOfAJobInOneNightIsHeldAgainstOtherSecondRuns() throws IOException {
+    Nights nights =
+        Nights.of(
+            8,
+            run -> {
+              run.step("COMPLETE", 10).reads("/t", 5);
+              run.step("COMPLETE", 90).reads("/t", 5);
+            });
+
+    JsonNode usual =
+        block(page(nights.toString()), "index").at("/runs/0/columns/usualMillis/values");
+
+    assertThat(usual.get(3 * 7).asLong()).isEqualTo(10_000);
+    assertThat(usual.get(3 * 7 + 1).asLong()).isEqualTo(90_000);
+  }
+
+  @Test
+  void twoStepsThatWriteTheirOwnColumnsMakeNoChangeOfSchema() throws IOException {
+    Nights nights =
+        Nights.of(
+            4,
+            run -> {
+              run.step().writes("/t").columns(run.night % 2 == 0 ? "url" : "device", "string");
+              run.step().writes("/t").columns(run.night % 2 == 0 ? "device" : "url", "string");
+            });
+
+    assertThat(block(page(nights.toString()), "history-0").path("versions").findValues("changes"))
+        .hasSize(2)
+        .allMatch(JsonNode::isEmpty);
+  }
+
+  @Test
+  void listsAChangeOfSchemaThatCheckTakesForARepair() throws IOException {
+    Nights nights =
+        Nights.of(
+            4, run -> run.step().writes("/t").columns("id", run.night == 2 ? "string" : "long"));
+
+    assertThat(nights.alerts()).containsExactly("2 SCHEMA /t");
+    assertThat(block(page(nights.toString()), "history-0").path("versions").findValues("changes"))
+        .map(changes -> changes.path(0).asText())
+        .containsExactly("", "changed id (long -> string)", "changed id (string -> long)");
+  }
+
+  @Test
+  void stagesMatchByTheirWorkAndShuffleWhateverTheirOrderAndDates() throws IOException {
+    Sample first = action("COMPLETE", "a", 1);
+    shuffle(first, "scan till_2026-03-01", "shop");
+    shuffle(first, "scan till_2026-03-01", "loaf");
+    Sample second = action("COMPLETE", "b", 2);
+    shuffle(second, "scan till_2026-03-02", "loaf");
+    shuffle(second, "scan till_2026-03-02", "shop");
+
+    JsonNode details = block(page(log(first, second)), "details-0");
+
+    assertThat(details.path("0").findValuesAsText("key"))
+        .hasSize(2)
+        .doesNotHaveDuplicates()
+        .isEqualTo(Lists.reverse(details.path("1").findValuesAsText("key")));
+  }
+
+  private static void shuffle(Sample run, String operator, String key) {
+    ObjectNode stage = run.at("/run/facets/emberline_stages").withArray("stages").addObject();
+    stage.put("role", "SHUFFLE").putArray("operators").add(operator);
+    stage.putObject("boundary").put("cause", "JOIN").putArray("keys").add(key);
+  }
+
+  @Test
+  void lineageGrowsWithItsLinksAndNotWithTheirSquare() throws IOException {
+    int links = 1_600;
+    Object[] chain = new Object[links];
+    Arrays.setAll(
+        chain, i -> action("COMPLETE", "a" + i, i).reads("/t" + i).writes("/t" + (i + 1)));
+    Path page = folder.resolve("report.html");
+
+    Invocation.piping(log(chain), "report", "-o", page);
+
+    assertThat(block(Files.readString(page), "lineage").findValues("to")).hasSize(2 * links);
   }
 
   @Test

@@ -55,6 +55,7 @@ class ReportNightsIT {
     assertThat(reader.number("document.querySelector('.stage[open]').getBoundingClientRect().top"))
         .isBetween(0.0, 700.0);
     assertThat(reader.text(".origin")).isEqualTo("bakery.py:42 · Takings by loaf");
+    assertThat(reader.text(".tiles")).containsPattern("×7\\.\\d against the usual 13\\.\\d s");
     assertThat(reader.text(".driver-lane .lane-figure")).isEqualTo("2.4 s");
     assertThat(reader.text(".facts.large")).contains("Task time 5 min 03 s");
     assertThat(reader.text(".readout")).isEqualTo("On 8 slots · about 52.9 s · −49%");
@@ -85,6 +86,10 @@ class ReportNightsIT {
     assertThat(reader.text("[role=status]")).isEqualTo("27 runs");
     reader.visit("#runs&show=actions&order=slowest");
     assertThat(reader.one("tbody a").getDomAttribute("href")).isEqualTo("#run=total-26");
+    assertThat(reader.texts("tbody .remark.warn"))
+        .singleElement()
+        .asString()
+        .endsWith("against the usual");
   }
 
   @Test
@@ -106,7 +111,8 @@ class ReportNightsIT {
         .containsPattern("2026-03-23 .*day=2026-03-23 volume 9,000 [\\d,]+ to [\\d,]+");
     reader.one(".plot").sendKeys(Keys.ARROW_LEFT.toString().repeat(5));
     assertThat(reader.text(".readout")).contains("Mon 2026-03-23", "9,000 · expected ", "volume");
-    assertThat(reader.text(".schemas li")).contains("Tue 2026-03-24", "cents: integer → double");
+    assertThat(reader.text(".schemas li"))
+        .contains("Tue 2026-03-24", "changed cents (integer -> double)");
     assertThat(reader.texts(".upstream a")).singleElement().asString().contains("till_{date}.csv");
     assertThat(reader.texts(".downstream a"))
         .containsExactly("tmp/priced_{id}", "silver/sales", "gold/takings");
@@ -128,6 +134,32 @@ class ReportNightsIT {
     reader.click(".column .upstream a", "bronze/sales.cents");
     assertThat(reader.texts(".column .downstream a"))
         .containsExactly("tmp/priced_{id}.amount", "silver/sales.amount", "gold/takings.takings");
+  }
+
+  @Test
+  void aColumnHasTheLineageOfItsStructAndOfTheFiltersOnItsRows() throws Exception {
+    MadeUpRun app = MadeUpRun.application("app", "etl", NIGHT);
+    MadeUpRun clean = app.action("clean").reads("/raw", 1).writes("/clicks", 1);
+    clean.columns("device struct").column("device", "/raw", "agent", "TRANSFORMATION");
+    ObjectNode output = clean.ending.withObject("/outputs/0");
+    output
+        .withArray("/facets/schema/fields/0/fields")
+        .addObject()
+        .put("name", "v")
+        .put("type", "int");
+    ObjectNode filter = output.withArray("/facets/columnLineage/dataset").addObject();
+    filter.put("namespace", "file").put("name", "/raw").put("field", "bot");
+    filter.putArray("transformations").addObject().put("type", "INDIRECT").put("subtype", "FILTER");
+    List<ObjectNode> events = new ArrayList<>(app.finish(clean));
+    events.addAll(app.finish(app.action("sum").reads("/clicks", 1).writes("/funnel", 1)));
+
+    reader.open(ReportBrowser.report(events, folder), "#dataset=/clicks&column=device.v");
+    assertThat(reader.texts(".column .upstream a")).containsExactly("raw.agent", "raw.bot");
+    assertThat(reader.texts(".card > .upstream a"))
+        .as("what shapes its rows")
+        .containsExactly("raw.bot");
+    reader.visit("#dataset=/raw&column=bot");
+    assertThat(reader.texts(".column .downstream a")).containsExactly("clicks", "funnel");
   }
 
   @Test

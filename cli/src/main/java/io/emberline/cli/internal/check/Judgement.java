@@ -134,12 +134,7 @@ final class Judgement {
         for (Flow flow : verdict.round().flows(side).values()) {
           points
               .computeIfAbsent(flow.dataset(), name -> new ArrayList<>())
-              .add(
-                  Point.of(
-                      verdict.round().start(),
-                      flow,
-                      Optional.ofNullable(verdict.expectedRows().get(flow)),
-                      Optional.ofNullable(verdict.expectedMillis().get(flow))));
+              .add(Point.of(verdict, flow));
         }
       }
       points.forEach((dataset, own) -> series.add(Series.of(application, dataset, side, own)));

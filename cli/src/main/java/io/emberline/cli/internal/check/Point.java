@@ -3,6 +3,7 @@ package io.emberline.cli.internal.check;
 import com.google.auto.value.AutoValue;
 import io.emberline.cli.internal.baseline.Band;
 import io.emberline.cli.internal.flows.Flow;
+import io.emberline.cli.internal.flows.SchemaVersion;
 import io.emberline.facets.internal.read.RunRecord;
 import java.time.Instant;
 import java.util.List;
@@ -12,9 +13,16 @@ import java.util.OptionalLong;
 /** What one run of an application did with one dataset, and what was expected of it. */
 @AutoValue
 public abstract class Point {
-  static Point of(Instant time, Flow flow, Optional<Band> rows, Optional<Band> millis) {
+  static Point of(Verdict verdict, Flow flow) {
     return new AutoValue_Point(
-        time, flow.runs(), flow.rows(), flow.bytes(), flow.millis(), rows, millis);
+        verdict.round().start(),
+        flow.runs(),
+        flow.rows(),
+        flow.bytes(),
+        flow.millis(),
+        Optional.ofNullable(verdict.expectedRows().get(flow)),
+        Optional.ofNullable(verdict.expectedMillis().get(flow)),
+        List.copyOf(verdict.newSchemas().get(flow)));
   }
 
   /** When the application's run began, or the hour of a stream. */
@@ -36,4 +44,7 @@ public abstract class Point {
 
   /** Its low edge is 0, since being fast is no fault. */
   public abstract Optional<Band> expectedMillis();
+
+  /** Those that the point before did not have. */
+  public abstract List<SchemaVersion> newSchemas();
 }

@@ -1,9 +1,12 @@
 package io.emberline.cli.internal.check;
 
 import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import com.google.common.collect.Multiset;
 import io.emberline.cli.internal.flows.Flow;
 import io.emberline.cli.internal.flows.SchemaChanges;
+import io.emberline.cli.internal.flows.SchemaVersion;
 import io.emberline.cli.internal.rules.AlertKind;
 import io.emberline.facets.SchemaField;
 import java.util.List;
@@ -33,27 +36,38 @@ final class SchemaWatch implements Watch {
   @Override
   public void judge(Verdict verdict) {
     for (Flow flow : verdict.round().flows()) {
-      List<List<SchemaField>> schemas = flow.schemas();
+      List<SchemaVersion> schemas = flow.schemas();
       if (!schemas.isEmpty() && !verdict.round().isOwnInput(flow) && !verdict.turn().isBackfill()) {
         Memory memory = memories.of(flow, Memory::new);
-        List<SchemaField> now = schemas.get(schemas.size() - 1);
         memory.roundsSinceChange++;
-        if (!memory.last.isEmpty() && !memory.last.contains(now)) {
-          compare(verdict, flow, memory, now);
+        for (SchemaVersion schema : schemas) {
+          if (!memory.last.contains(schema.columns())) {
+            boolean replaces = !memory.last.isEmpty() && schema.equals(Iterables.getLast(schemas));
+            verdict
+                .newSchemas()
+                .put(flow, replaces ? compare(verdict, flow, memory, schema) : schema);
+          }
         }
-        memory.last = schemas;
+        memory.last = Lists.transform(schemas, SchemaVersion::columns);
       }
     }
   }
 
-  private static void compare(Verdict verdict, Flow flow, Memory memory, List<SchemaField> now) {
-    if (now.equals(memory.beforeChange) && memory.roundsSinceChange <= ROUNDS_TO_REPAIR) {
+  private static SchemaVersion compare(
+      Verdict verdict, Flow flow, Memory memory, SchemaVersion now) {
+    List<SchemaField> before = memory.last.get(memory.last.size() - 1);
+    List<String> changes = SchemaChanges.between(before, now.columns());
+    if (now.columns().equals(memory.beforeChange) && memory.roundsSinceChange <= ROUNDS_TO_REPAIR) {
       memory.beforeChange = List.of();
-      return;
+    } else {
+      memory.beforeChange = before;
+      memory.roundsSinceChange = 0;
+      tell(verdict, flow, memory, changes);
     }
-    memory.beforeChange = memory.last.get(memory.last.size() - 1);
-    memory.roundsSinceChange = 0;
-    List<String> changes = SchemaChanges.between(memory.beforeChange, now);
+    return SchemaVersion.of(now.run(), now.columns(), changes);
+  }
+
+  private static void tell(Verdict verdict, Flow flow, Memory memory, List<String> changes) {
     if (!changes.isEmpty() && memory.told.add(changes, 1) < MOST_REPEATS) {
       String message =
           Wording.name(flow)

@@ -1,14 +1,10 @@
 package io.emberline.cli.internal.check;
 
-import com.google.common.collect.HashMultiset;
-import com.google.common.collect.Multiset;
-import io.emberline.facets.internal.names.StableNames;
+import io.emberline.cli.internal.flows.StageKeys;
 import io.emberline.facets.internal.read.RunRecord;
 import io.emberline.facets.internal.read.StageTiming;
-import io.emberline.facets.internal.read.Timings;
 import io.emberline.facets.internal.read.Total;
 import io.emberline.facets.internal.text.Units;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
@@ -19,10 +15,10 @@ final class StageGrowth {
 
   /** A sentence after a space, or nothing if no stage explains a third of the delay. */
   static String between(List<RunRecord> sound, List<RunRecord> slow, long delayMillis) {
-    Map<String, StageTiming> before = stages(sound);
+    Map<String, StageTiming> before = StageKeys.of(sound);
     long most = delayMillis / 3;
     String sentence = "";
-    for (Map.Entry<String, StageTiming> entry : stages(slow).entrySet()) {
+    for (Map.Entry<String, StageTiming> entry : StageKeys.of(slow).entrySet()) {
       StageTiming stage = entry.getValue();
       StageTiming old = before.get(entry.getKey());
       long millis = stage.millis().orElse(0);
@@ -54,19 +50,6 @@ final class StageGrowth {
           + ".";
     }
     return sentence;
-  }
-
-  /** Stage ids differ from night to night, so a stage is known by what it does, and its turn. */
-  private static Map<String, StageTiming> stages(List<RunRecord> runs) {
-    Map<String, StageTiming> stages = new LinkedHashMap<>();
-    Multiset<String> seen = HashMultiset.create();
-    for (RunRecord run : runs) {
-      for (StageTiming stage : run.timings().map(Timings::stages).orElse(List.of())) {
-        String work = stage.role() + StableNames.fold(String.join(" ", stage.operators()));
-        stages.put(work + seen.add(work, 1), stage);
-      }
-    }
-    return stages;
   }
 
   private static OptionalLong driverMillis(List<RunRecord> runs) {

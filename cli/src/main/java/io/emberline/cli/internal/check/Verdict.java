@@ -1,9 +1,12 @@
 package io.emberline.cli.internal.check;
 
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ListMultimap;
 import io.emberline.cli.internal.baseline.Band;
 import io.emberline.cli.internal.flows.Flow;
 import io.emberline.cli.internal.flows.NamePattern;
 import io.emberline.cli.internal.flows.Round;
+import io.emberline.cli.internal.flows.SchemaVersion;
 import io.emberline.cli.internal.flows.Turn;
 import io.emberline.cli.internal.rules.AlertKind;
 import io.emberline.cli.internal.rules.DatasetRule;
@@ -32,6 +35,7 @@ final class Verdict {
   private final Set<String> repaired = new LinkedHashSet<>();
   private final Map<Flow, Band> expectedRows = new HashMap<>();
   private final Map<Flow, Band> expectedMillis = new HashMap<>();
+  private final ListMultimap<Flow, SchemaVersion> newSchemas = ArrayListMultimap.create(0, 1);
 
   /** {@code ruleByDataset} is a cache that the rounds of one application share. */
   Verdict(
@@ -111,5 +115,10 @@ final class Verdict {
 
   Map<Flow, Band> expectedMillis() {
     return expectedMillis;
+  }
+
+  /** The schemas that the round before did not have, whether or not they raised an alert. */
+  ListMultimap<Flow, SchemaVersion> newSchemas() {
+    return newSchemas;
   }
 }

@@ -106,12 +106,17 @@ public final class Flow {
     return total.exact();
   }
 
-  /** The schemas that its runs saw, the latest last. */
-  public List<List<SchemaField>> schemas() {
-    List<List<SchemaField>> schemas = new ArrayList<>();
+  /** The schemas that its runs saw, the latest last. Runs in a row that saw the same give one. */
+  public List<SchemaVersion> schemas() {
+    List<SchemaVersion> schemas = new ArrayList<>();
+    List<SchemaField> last = List.of();
     for (int i = 0; i < uses.size(); i++) {
-      if ((side == Side.READ || runs.get(i).hasCommitted()) && !uses.get(i).columns().isEmpty()) {
-        schemas.add(uses.get(i).columns());
+      List<SchemaField> columns = uses.get(i).columns();
+      if ((side == Side.READ || runs.get(i).hasCommitted())
+          && !columns.isEmpty()
+          && !columns.equals(last)) {
+        schemas.add(SchemaVersion.of(runs.get(i), columns, List.of()));
+        last = columns;
       }
     }
     return schemas;

@@ -74,7 +74,7 @@ public final class LineageCommand implements Callable<Integer> {
     new History(sources, period, Retention.LINEAGE, terminal).forEach(graph);
     Spot start = new SpotFinder(graph).find(wanted.strip());
     List<Reach> reaches =
-        Arrays.stream(Reach.Direction.values())
+        Arrays.stream(Direction.values())
             .map(direction -> new Reach(graph, start, direction, depth))
             .collect(Collectors.toList());
     if (json || format == LineageFormat.JSON) {

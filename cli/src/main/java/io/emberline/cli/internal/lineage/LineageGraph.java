@@ -16,6 +16,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
@@ -27,8 +28,8 @@ import java.util.function.Consumer;
  */
 public final class LineageGraph implements Consumer<RunRecord> {
   private final Map<DatasetName, Known> datasets = new LinkedHashMap<>();
-  private final Map<List<DatasetName>, DatasetEdge> edges = new LinkedHashMap<>();
-  private final Set<ColumnEdge> columnEdges = new LinkedHashSet<>();
+  private final Map<List<DatasetName>, Link> edges = new LinkedHashMap<>();
+  private final Set<Link> columnEdges = new LinkedHashSet<>();
   private final Map<DatasetName, ColumnLineage> lastLineage = new HashMap<>();
   private final Map<DatasetName, DatasetName> folded = new HashMap<>();
   private final Multiset<String> shortNames = HashMultiset.create();
@@ -55,10 +56,9 @@ public final class LineageGraph implements Consumer<RunRecord> {
       learn(output);
       DatasetName to = output.stableName();
       for (DatasetUse input : run.inputs()) {
-        edges.merge(
-            List.of(input.stableName(), to),
-            DatasetEdge.of(input.stableName(), to, Set.of(run.applicationName()), run),
-            LineageGraph::merged);
+        DatasetName from = input.stableName();
+        Link edge = Link.of(Spot.of(from), Spot.of(to), "", true, Set.of(run.applicationName()));
+        edges.merge(List.of(from, to), edge, LineageGraph::merged);
       }
       ColumnLineage lineage = output.columnLineage();
       if (!lineage.equals(lastLineage.put(to, lineage))) {
@@ -87,7 +87,10 @@ public final class LineageGraph implements Consumer<RunRecord> {
   private void learn(List<ColumnSource> sources, DatasetName to, String toColumn) {
     for (ColumnSource source : sources) {
       DatasetName from = folded.computeIfAbsent(source.dataset(), StableNames::folded);
-      columnEdges.add(ColumnEdge.of(from, source, to, toColumn));
+      String how = source.subtype().toLowerCase(Locale.ROOT).replace('_', ' ');
+      boolean direct = !toColumn.isEmpty() && source.kind().isDirect();
+      columnEdges.add(
+          Link.of(Spot.of(from, source.field()), Spot.of(to, toColumn), how, direct, Set.of()));
       addColumn(from, source.field());
       addColumn(to, toColumn);
     }
@@ -100,13 +103,9 @@ public final class LineageGraph implements Consumer<RunRecord> {
     }
   }
 
-  private static DatasetEdge merged(DatasetEdge old, DatasetEdge added) {
+  private static Link merged(Link old, Link added) {
     Set<String> applications = new TreeSet<>(Sets.union(old.applications(), added.applications()));
-    RunRecord last =
-        old.lastRun().lastSeen().isAfter(added.lastRun().lastSeen())
-            ? old.lastRun()
-            : added.lastRun();
-    return DatasetEdge.of(old.from(), old.to(), applications, last);
+    return Link.of(old.from(), old.to(), "", true, applications);
   }
 
   public Set<DatasetName> datasets() {
@@ -114,11 +113,11 @@ public final class LineageGraph implements Consumer<RunRecord> {
   }
 
   /** An edge may lead from a dataset to itself, as that of a MERGE does. */
-  public Collection<DatasetEdge> edges() {
+  public Collection<Link> edges() {
     return edges.values();
   }
 
-  public Collection<ColumnEdge> columnEdges() {
+  Collection<Link> columnEdges() {
     return columnEdges;
   }
 

@@ -23,8 +23,7 @@ final class LineageTree {
     tree.lines.add(heading);
     for (Reach reach : reaches) {
       tree.lines.add(new Line());
-      tree.lines.add(
-          Line.of(reach.direction() == Reach.Direction.UPSTREAM ? "Upstream" : "Downstream"));
+      tree.lines.add(Line.of(reach.direction() == Direction.UPSTREAM ? "Upstream" : "Downstream"));
       if (reach.from(start).isEmpty()) {
         tree.lines.add(Line.of(Style.FAINT, "  nothing in these runs"));
       }

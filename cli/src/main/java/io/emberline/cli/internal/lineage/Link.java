@@ -3,23 +3,25 @@ package io.emberline.cli.internal.lineage;
 import com.google.auto.value.AutoValue;
 import java.util.Set;
 
-/** An edge between two datasets or two columns, as the command shows it. */
+/** An edge between two datasets or two columns: the one went into the other. */
 @AutoValue
-abstract class Link {
+public abstract class Link {
   static Link of(Spot from, Spot to, String how, boolean direct, Set<String> applications) {
     return new AutoValue_Link(from, to, how, direct, applications);
   }
 
-  abstract Spot from();
+  public abstract Spot from();
 
-  abstract Spot to();
+  /** The whole dataset, where a column bears on all rows, as one in a filter or a join does. */
+  public abstract Spot to();
 
-  /** For columns, such as "aggregation". */
-  abstract String how();
+  /** For columns, such as "aggregation" or "join, filter"; empty if the sender does not say. */
+  public abstract String how();
 
   /** Whether values flow along it, and not just decide which rows do. */
   abstract boolean direct();
 
+  /** For datasets, the folded names of the applications whose runs made the one from the other. */
   abstract Set<String> applications();
 
   /** A few words to stand beside it. */

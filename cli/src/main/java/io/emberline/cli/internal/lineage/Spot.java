@@ -5,15 +5,19 @@ import io.emberline.facets.DatasetName;
 
 /** A dataset, or one of its columns. */
 @AutoValue
-abstract class Spot {
-  static Spot of(DatasetName dataset, String column) {
+public abstract class Spot {
+  public static Spot of(DatasetName dataset, String column) {
     return new AutoValue_Spot(dataset, column);
   }
 
-  abstract DatasetName dataset();
+  public static Spot of(DatasetName dataset) {
+    return of(dataset, "");
+  }
+
+  public abstract DatasetName dataset();
 
   /** Empty for the dataset as a whole. */
-  abstract String column();
+  public abstract String column();
 
   final String label(LineageGraph graph) {
     return graph.label(dataset()) + (column().isEmpty() ? "" : "." + column());

@@ -30,7 +30,7 @@ final class SpotFinder {
   /** A whole name wins over the end of one, and a dataset over a column. */
   Spot find(String typed) {
     List<Spot> found = new ArrayList<>();
-    datasets(typed).forEach(dataset -> found.add(Spot.of(dataset, "")));
+    datasets(typed).forEach(dataset -> found.add(Spot.of(dataset)));
     List<DatasetName> withoutColumn = List.of();
     for (int dot = typed.lastIndexOf('.');
         found.isEmpty() && dot > 0;

@@ -7,6 +7,7 @@ import com.google.common.graph.Graph;
 import com.google.common.graph.GraphBuilder;
 import com.google.common.graph.MutableGraph;
 import io.emberline.cli.internal.lineage.LineageGraph;
+import io.emberline.cli.internal.lineage.Link;
 import io.emberline.facets.DatasetName;
 import io.emberline.facets.internal.read.RunRecord;
 import java.util.Comparator;
@@ -32,9 +33,11 @@ final class BoxGraph {
       graph.addNode(boxOf.apply(dataset));
       titles.add(lineage.label(dataset));
     }
-    lineage.edges().stream()
-        .filter(edge -> !edge.from().equals(edge.to()))
-        .forEach(edge -> graph.putEdge(boxOf.apply(edge.from()), boxOf.apply(edge.to())));
+    for (Link edge : lineage.edges()) {
+      if (!edge.from().equals(edge.to())) {
+        graph.putEdge(boxOf.apply(edge.from().dataset()), boxOf.apply(edge.to().dataset()));
+      }
+    }
     for (RecurringJob reader : readers(runs)) {
       int namesakes = titles.add(reader.title(), 1);
       String title = reader.title() + (namesakes == 0 ? "" : " (" + (namesakes + 1) + ")");

@@ -7,8 +7,10 @@ import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import com.google.common.base.Ascii;
+import io.emberline.cli.internal.flows.StageKeys;
 import io.emberline.facets.DatasetName;
 import io.emberline.facets.internal.read.ParsedEvent;
+import io.emberline.facets.internal.read.RunRecord;
 import java.util.List;
 
 /** The bulky parts of an event, which the page shows for one run at a time. */
@@ -39,7 +41,7 @@ enum DetailPart {
       case SQL:
         return text(event.jobFacet("sql").path("query"));
       case STAGES:
-        return facet(event.runFacet("emberline_stages"));
+        return withKeys(facet(event.runFacet("emberline_stages")), event.run());
       case USAGE:
         return facet(event.runFacet("emberline_usage"));
       case ICEBERG:
@@ -63,6 +65,18 @@ enum DetailPart {
     ObjectNode copy = JsonNodeFactory.instance.objectNode();
     copy.setAll((ObjectNode) facet);
     return copy.remove(List.of("_producer", "_schemaURL", "findings"));
+  }
+
+  /** The reader may compare any two runs, so each stage carries the key of those that match it. */
+  private static JsonNode withKeys(JsonNode facet, RunRecord run) {
+    int position = 0;
+    for (String key : StageKeys.of(List.of(run)).keySet()) {
+      JsonNode stage = facet.path("stages").path(position++);
+      if (stage.isObject()) {
+        ((ObjectNode) stage).put("key", key);
+      }
+    }
+    return facet;
   }
 
   private static JsonNode icebergReports(ParsedEvent event) {

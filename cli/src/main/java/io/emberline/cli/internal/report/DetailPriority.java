@@ -25,25 +25,22 @@ final class DetailPriority {
    * @param alerted the ids of the runs that raised an alert
    * @return positions in {@code runs}
    */
-  static List<Integer> of(List<RunRecord> runs, Set<String> alerted) {
+  static List<Integer> of(List<RunRecord> runs, EarlierRuns earlier, Set<String> alerted) {
     BinaryOperator<Integer> slower =
         BinaryOperator.maxBy(Comparator.comparingLong(run -> runs.get(run).millis().orElse(0)));
     Map<RecurringJob, Integer> last = new HashMap<>();
-    Map<RecurringJob, Integer> lastCompleted = new HashMap<>();
     Map<RecurringJob, Integer> slowest = new HashMap<>();
     List<Integer> all = new ArrayList<>();
     List<Integer> abnormal = new ArrayList<>();
     for (int position = 0; position < runs.size(); position++) {
       RunRecord run = runs.get(position);
       RecurringJob job = RecurringJob.of(run);
-      boolean completed = run.status() == Status.COMPLETE;
       all.add(position);
-      if (!completed || !run.findings().isEmpty() || alerted.contains(run.id())) {
-        abnormal.add(lastCompleted.getOrDefault(job, position));
+      if (run.status() != Status.COMPLETE
+          || !run.findings().isEmpty()
+          || alerted.contains(run.id())) {
+        abnormal.add(earlier.precedent(position).orElse(position));
         abnormal.add(position);
-      }
-      if (completed) {
-        lastCompleted.put(job, position);
       }
       last.put(job, position);
       slowest.merge(job, position, slower);

@@ -6,6 +6,7 @@ import io.emberline.cli.internal.baseline.Band;
 import io.emberline.cli.internal.check.Alert;
 import io.emberline.cli.internal.check.Point;
 import io.emberline.cli.internal.check.Series;
+import io.emberline.cli.internal.flows.SchemaVersion;
 import io.emberline.facets.DatasetName;
 import io.emberline.facets.SchemaField;
 import io.emberline.facets.Volume;
@@ -23,9 +24,11 @@ final class IndexRows {
   final Numbering<RecurringJob> jobs = new Numbering<>();
   final Numbering<DatasetName> datasets = new Numbering<>();
   final Numbering<List<SchemaField>> schemas = new Numbering<>();
+  final EarlierRuns earlier;
   private final Numbering<String> runIds = new Numbering<>();
 
   IndexRows(List<RunRecord> runs) {
+    earlier = new EarlierRuns(runs);
     for (RunRecord run : runs) {
       runIds.of(run.id());
       run.inputs().forEach(use -> datasets.of(use.stableName()));
@@ -53,6 +56,9 @@ final class IndexRows {
     json.put("id", run.id());
     run.parentId().filter(runIds::has).ifPresent(parent -> json.put("parent", runIds.of(parent)));
     run.millisSoFar().ifPresent(millis -> json.put("elapsed", millis));
+    int position = runIds.of(run.id());
+    earlier.usualMillis(position).ifPresent(millis -> json.put("usualMillis", millis));
+    earlier.precedent(position).ifPresent(precedent -> json.put("precedent", precedent));
     json.put("end", run.lastSeen().toEpochMilli());
     if (!run.endingSeen()) {
       json.put("unseen", true);
@@ -75,6 +81,13 @@ final class IndexRows {
     ObjectNode json = object().put("kind", alert.kind().name()).put("message", alert.message());
     json.put("time", alert.time().toEpochMilli()).put("run", runIds.of(alert.runId()));
     alert.dataset().filter(datasets::has).ifPresent(name -> json.put("dataset", datasets.of(name)));
+    return json;
+  }
+
+  ObjectNode version(SchemaVersion version) {
+    ObjectNode json = object().put("run", runIds.of(version.run().id()));
+    json.put("schema", schemas.of(version.columns()));
+    version.changes().forEach(json.putArray("changes")::add);
     return json;
   }
 

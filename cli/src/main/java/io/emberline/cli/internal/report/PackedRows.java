@@ -15,7 +15,7 @@ import java.util.Set;
  */
 final class PackedRows {
   /** Times and positions, which are near those of the row before, and are kept as differences. */
-  private static final Set<String> CREEPING = Set.of("end", "time", "parent", "run");
+  private static final Set<String> CREEPING = Set.of("end", "time", "parent", "precedent", "run");
 
   /** Lists of objects, which are packed in their turn. */
   private static final Set<String> NESTED = Set.of("inputs", "outputs", "findings");

@@ -42,7 +42,10 @@ final class PageContent {
     Set<String> alerted = assessment.alerts().stream().map(Alert::runId).collect(toSet());
     DetailBlocks details =
         new DetailBlocks(
-            runs, DetailPriority.of(runs, alerted), store, room - DataBlock.size(blocks));
+            runs,
+            DetailPriority.of(runs, index.earlierRuns(), alerted),
+            store,
+            room - DataBlock.size(blocks));
     blocks.addAll(details.blocks());
     actionCount = runs.stream().filter(run -> !run.application()).count();
     datasetCount = index.datasetCount();

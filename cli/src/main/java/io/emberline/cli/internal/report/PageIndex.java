@@ -16,9 +16,8 @@ import io.emberline.cli.internal.check.Alert;
 import io.emberline.cli.internal.check.Assessment;
 import io.emberline.cli.internal.check.Point;
 import io.emberline.cli.internal.check.Series;
+import io.emberline.cli.internal.flows.SchemaVersion;
 import io.emberline.cli.internal.flows.Side;
-import io.emberline.cli.internal.lineage.ColumnEdge;
-import io.emberline.cli.internal.lineage.DatasetEdge;
 import io.emberline.cli.internal.lineage.LineageGraph;
 import io.emberline.cli.internal.rules.AlertKind;
 import io.emberline.facets.DatasetName;
@@ -31,7 +30,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 
-/** What the page knows of every run and dataset: the block "index", and each dataset's history. */
+/** What the page knows of every run and dataset: the index, the lineage, and each one's history. */
 final class PageIndex {
   private static final int RECENT_POINTS = 30;
   private static final int ROWS_PACKED_TOGETHER = 5_000;
@@ -59,6 +58,10 @@ final class PageIndex {
     return rows.datasets.values().size();
   }
 
+  EarlierRuns earlierRuns() {
+    return rows.earlier;
+  }
+
   boolean hasPicture() {
     return picture.isPresent();
   }
@@ -66,6 +69,7 @@ final class PageIndex {
   List<DataBlock> blocks() throws IOException {
     List<DataBlock> blocks = new ArrayList<>();
     blocks.add(new DataBlock("index", this::writeIndex));
+    blocks.add(new DataBlock("lineage", new LineageSteps(lineage, rows.datasets)::writeTo));
     for (DatasetName dataset : rows.datasets.values()) {
       String id = "history-" + rows.datasets.of(dataset);
       blocks.add(new DataBlock(id, json -> writeHistory(dataset, json)));
@@ -80,9 +84,6 @@ final class PageIndex {
     writeList(json, "jobs", rows.jobs.values(), PageIndex::job);
     writeList(json, "schemas", rows.schemas.values(), PageIndex::schema);
     writeList(json, "datasets", rows.datasets.values(), this::dataset);
-    writeList(json, "flows", lineage.edges(), this::flow);
-    writeList(
-        json, "columnFlows", Iterables.filter(lineage.columnEdges(), this::isShown), this::flow);
     writeList(json, "alerts", Iterables.filter(assessment.alerts(), this::isShown), rows::alert);
     json.writeBooleanField("judged", assessment.series().stream().anyMatch(PageIndex::hasBand));
     json.writeNumberField("omittedRuns", omittedRuns);
@@ -93,7 +94,8 @@ final class PageIndex {
   }
 
   private void writeHistory(DatasetName dataset, JsonGenerator json) throws IOException {
-    json.writeStartArray();
+    json.writeStartObject();
+    json.writeArrayFieldStart("series");
     for (Series series : seriesOf(dataset)) {
       json.writeStartObject();
       json.writeStringField("application", series.application().name());
@@ -102,6 +104,13 @@ final class PageIndex {
       json.writeEndObject();
     }
     json.writeEndArray();
+    List<SchemaVersion> versions = SchemaHistory.of(history.get(dataset));
+    writeList(
+        json,
+        "versions",
+        Iterables.filter(versions, version -> rows.hasRun(version.run().id())),
+        rows::version);
+    json.writeEndObject();
   }
 
   /** Writes come first, and of those the longest series. */
@@ -137,10 +146,6 @@ final class PageIndex {
     return alert.kind() != AlertKind.FAILED && rows.hasRun(alert.runId());
   }
 
-  private boolean isShown(ColumnEdge edge) {
-    return rows.datasets.has(edge.from()) && rows.datasets.has(edge.to());
-  }
-
   private static JsonNode job(RecurringJob job) {
     ObjectNode json = object().put("title", job.title()).put("application", job.application());
     return job.isApplication() ? json.put("isApplication", true) : json;
@@ -160,20 +165,6 @@ final class PageIndex {
       point.rows().ifPresent(recentRows::add);
     }
     return json;
-  }
-
-  private JsonNode flow(DatasetEdge edge) {
-    return flow(edge.from(), edge.to());
-  }
-
-  private JsonNode flow(ColumnEdge edge) {
-    ObjectNode json = flow(edge.from(), edge.to());
-    json.put("fromColumn", edge.fromColumn()).put("how", edge.how());
-    return edge.toColumn().isEmpty() ? json : json.put("toColumn", edge.toColumn());
-  }
-
-  private ObjectNode flow(DatasetName from, DatasetName to) {
-    return object().put("from", rows.datasets.of(from)).put("to", rows.datasets.of(to));
   }
 
   private static <T> void writePacked(

@@ -94,7 +94,7 @@ class PageContentTest {
 
   @Test
   void putsAbnormalRunsAndThoseBeforeThemAmongTheNewest() {
-    List<Integer> order = DetailPriority.of(runs, Set.of(runs.get(20).id()));
+    List<Integer> order = DetailPriority.of(runs, new EarlierRuns(runs), Set.of(runs.get(20).id()));
 
     assertThat(order.subList(0, 9)).contains(RUNS - 1, RUNS - 2, 20, 19, FAILED, FAILED - 1);
     assertThat(order).hasSize(RUNS).doesNotHaveDuplicates();

@@ -78,9 +78,11 @@ final class StageParser {
 
   private StageTiming stage(JsonNode stage) {
     JsonNode steps = stage.path("operators");
+    List<String> keys = Fields.each(stage.at("/boundary/keys"), JsonNode::asText);
+    String cause = stage.at("/boundary/cause").asText("");
     return StageTiming.of(
         stage.path("stageId").asLong(),
-        texts.of(stage.path("role").asText("")),
+        texts.of(stage.path("role").asText("") + " " + cause + " " + keys),
         operators.of(
             steps.isTextual() ? List.of(steps.asText()) : Fields.each(steps, JsonNode::asText)),
         length(stage));

@@ -7,14 +7,14 @@ import java.util.OptionalLong;
 /** The little that a history keeps of a stage: enough to match it with that of another run. */
 @AutoValue
 public abstract class StageTiming {
-  static StageTiming of(long stageId, String role, List<String> operators, OptionalLong millis) {
-    return new AutoValue_StageTiming(stageId, role, operators, millis);
+  static StageTiming of(long stageId, String purpose, List<String> operators, OptionalLong millis) {
+    return new AutoValue_StageTiming(stageId, purpose, operators, millis);
   }
 
   public abstract long stageId();
 
-  /** Such as SHUFFLE or RESULT. */
-  public abstract String role();
+  /** Its role, and the cause and keys of its shuffle, as in {@code SHUFFLE JOIN [id]}. */
+  public abstract String purpose();
 
   public abstract List<String> operators();
 

@@ -42,6 +42,30 @@ export const median = (values) => {
   return sorted.at(Math.floor((sorted.length - 1) / 2));
 };
 
+/**
+ * The rows of an indented list. What several steps lead to is unfolded only once, where it is least indented.
+ * @template {{to: number}} Step
+ * @param {number} root
+ * @param {(from: number) => Step[]} stepsFrom
+ */
+export function outline(root, stepsFrom) {
+  /** @type {Map<number, Step | undefined>} */
+  const unfolded = new Map([[root, undefined]]);
+  // A Map's iterator also visits what is added on the way, so this goes level by level.
+  for (const [from] of unfolded) {
+    for (const step of stepsFrom(from)) if (!unfolded.has(step.to)) unfolded.set(step.to, step);
+  }
+  const below = (/** @type {number} */ from, /** @type {number} */ depth) =>
+    stepsFrom(from).map((step) => ({step, depth, repeat: unfolded.get(step.to) !== step}));
+  const rows = [];
+  const pending = below(root, 0).reverse();
+  for (let row = pending.pop(); row; row = pending.pop()) {
+    rows.push(row);
+    if (!row.repeat) pending.push(...below(row.step.to, row.depth + 1).reverse());
+  }
+  return rows;
+}
+
 /** A test for texts in lower case that hold every word of a query. @param {string} query */
 export function matcher(query) {
   const words = query.toLowerCase().split(/\s+/).filter(Boolean);

@@ -5,7 +5,7 @@ import {grouped} from '#page/base/lists.js';
 import {readBlock} from '#page/data/blocks.js';
 import {unpack} from '#page/data/packed-rows.js';
 
-/** @import {Alert, Dataset, Detail, Details, Index, Point, Run, Series, Use} from '#page/data/types.js' */
+/** @import {Alert, Dataset, DatasetHistory, Detail, Details, Index, Point, Run, Series, Spot, Use} from '#page/data/types.js' */
 
 export const report = /** @type {Index} */ (await readBlock('index'));
 export const runs = /** @type {Run[]} */ (report.runs.flatMap(unpack));
@@ -75,6 +75,16 @@ export function latestTouch(dataset) {
   );
 }
 
+/** The columns of the last write that was committed, or else of the last read. @param {number} dataset */
+export function latestSchema(dataset) {
+  const described = touchesByDataset[dataset].filter(({use}) => use.schema !== undefined);
+  const latest =
+    described.findLast(({run, written}) => written && run.committed) ??
+    described.findLast(({written}) => !written) ??
+    described.at(-1);
+  return latest && report.schemas[latest.use.schema ?? 0];
+}
+
 /** @param {Run} run @returns {Promise<Detail | undefined>} undefined if the page had no room for it */
 export async function detailOf(run) {
   const position = runs.indexOf(run);
@@ -85,7 +95,16 @@ export async function detailOf(run) {
 
 /** @param {number} dataset */
 export const historyOf = async (dataset) =>
-  /** @type {Series[]} */ ((await readBlock(`history-${dataset}`)) ?? []);
+  /** @type {DatasetHistory} */ (await readBlock(`history-${dataset}`));
+
+/** @type {Promise<unknown> | undefined} */
+let lineageBlock;
+
+/** Read once, when a dataset is first opened. */
+export async function readSpots() {
+  lineageBlock ??= readBlock('lineage');
+  return /** @type {Spot[]} */ (await lineageBlock);
+}
 
 /** @param {number} dataset @param {Series} series */
 export function pointsOf(dataset, series) {

@@ -1,7 +1,7 @@
 // A run's stages, and what follows from their figures.
 
 import {count, inWords, joined, number} from '#page/base/format.js';
-import {grouped, listOf, sum} from '#page/base/lists.js';
+import {listOf, sum} from '#page/base/lists.js';
 
 /** @import {Run, Stage, StageFacet} from '#page/data/types.js' */
 /** @typedef {Stage & {start: number, end: number}} TimedStage */
@@ -18,7 +18,7 @@ export const stagesOf = (run, facet) =>
     .sort((a, b) => a.start - b.start);
 
 /** Such as "shuffle for join on id". @param {Stage} stage */
-export function purposeOf({role, boundary}) {
+function purposeOf({role, boundary}) {
   const keys = listOf(boundary?.keys).join(', ');
   const cause = boundary?.cause !== 'OTHER' && inWords(boundary?.cause);
   return joined(' ', inWords(role), cause && `for ${cause}`, keys && `on ${keys}`);
@@ -54,32 +54,4 @@ export function gapsBetween(start, end, spans) {
     covered = Math.max(covered, span.end);
   }
   return gaps;
-}
-
-/**
- * Pairs the stages of two runs. Ids differ from run to run, so stages are paired in order among those that
- * do the same work, and what is left among those that have the same purpose.
- * @param {TimedStage[]} ours
- * @param {TimedStage[]} theirs
- * @returns {{ours?: TimedStage, theirs?: TimedStage}[]}
- */
-export function pairStages(ours, theirs) {
-  const withoutDates = (/** @type {Stage} */ stage) => workOf(stage).replace(/[\da-f-]*\d[\da-f-]*/g, '');
-  /** @type {Map<TimedStage, TimedStage>} */
-  const partners = new Map();
-  const unpaired = new Set(theirs);
-  for (const likeness of [workOf, withoutDates, purposeOf]) {
-    const candidates = grouped(unpaired, likeness);
-    for (const stage of ours.filter((own) => !partners.has(own))) {
-      const partner = candidates.get(likeness(stage))?.shift();
-      if (partner) {
-        partners.set(stage, partner);
-        unpaired.delete(partner);
-      }
-    }
-  }
-  return [
-    ...ours.map((stage) => ({ours: stage, theirs: partners.get(stage)})),
-    ...[...unpaired].map((stage) => ({theirs: stage})),
-  ];
 }

@@ -12,8 +12,6 @@ export interface Index {
   jobs: Job[];
   datasets: Dataset[];
   schemas: Column[][];
-  flows: Flow[];
-  columnFlows: ColumnFlow[];
   alerts: Alert[];
   /** Whether there were enough runs for `check` to expect any rows or duration. */
   judged: boolean;
@@ -43,6 +41,10 @@ export interface Run {
   elapsed?: number;
   start?: number;
   millis?: number;
+  /** What the earlier runs of its job took for such rows, by the rule of `check`. */
+  usualMillis?: number;
+  /** The completed run with which it is compared at first. */
+  precedent?: number;
   parent?: number;
   /** Such as "pipeline.py:42". */
   origin?: string;
@@ -93,16 +95,20 @@ export interface Dataset {
 
 export type Column = [name: string, type: string];
 
-/** Some run read one dataset and wrote the other. */
-export interface Flow {
-  from: number;
-  to: number;
+/** A dataset or a column. The block `lineage` lists them, with the datasets first and in their order. */
+export interface Spot {
+  dataset: number;
+  column?: string;
+  upstream: Step[];
+  downstream: Step[];
+  /** The columns that filter, join, group or sort a dataset's rows. */
+  shapedBy?: Step[];
 }
 
-export interface ColumnFlow extends Flow {
-  fromColumn: string;
-  /** Absent if the source decides which rows there are, or their order, and fills no column. */
-  toColumn?: string;
+export interface Step {
+  /** A position among the spots. */
+  to: number;
+  /** Between columns, such as "aggregation" or "join, filter". */
   how: string;
 }
 
@@ -141,7 +147,21 @@ export interface Arrow {
   route: number[];
 }
 
-/** The block `history-<dataset>` is a list of these: what one application wrote to it, or read. */
+/** The block `history-<dataset>`. */
+export interface DatasetHistory {
+  series: Series[];
+  /** Oldest first. */
+  versions: SchemaVersion[];
+}
+
+export interface SchemaVersion {
+  run: number;
+  schema: number;
+  /** Empty if it is not known to replace another, as the first is. */
+  changes: string[];
+}
+
+/** What one application wrote to a dataset, or read. */
 export interface Series {
   application: string;
   written: boolean;
@@ -225,6 +245,8 @@ export interface Moved {
 }
 
 export interface Stage {
+  /** Added by the command. The matching stage of another run has the same. */
+  key: string;
   stageId: number;
   jobId?: number;
   attempts?: number;

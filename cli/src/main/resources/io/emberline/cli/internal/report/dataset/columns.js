@@ -4,20 +4,19 @@ import {amendAddress, here} from '#page/base/address.js';
 import {div, html, span} from '#page/base/dom.js';
 import {count, joined, moment} from '#page/base/format.js';
 import {card, disclosure, inParts, longList, note} from '#page/base/widgets.js';
-import {report, timeOf} from '#page/data/model.js';
+import {latestSchema, report, runs, timeOf} from '#page/data/model.js';
 import {columnRelatives, rowShapers} from '#page/dataset/relatives.js';
 import {runLink} from '#page/views/mentions.js';
 
-/** @import {SchemaVersion} from '#page/data/schemas.js' */
-/** @import {Column} from '#page/data/types.js' */
+/** @import {Column, SchemaVersion, Spot} from '#page/data/types.js' */
 
-/** @param {number} dataset @param {Column} column @param {boolean} asked */
-function columnRow(dataset, [name, type], asked) {
+/** @param {Spot[]} spots @param {number} dataset @param {Column} column @param {boolean} asked */
+function columnRow(spots, dataset, [name, type], asked) {
   const summary = [html('code', {}, name), ' ', span('quiet', type)];
   const details = disclosure(
     joined(' ', 'column', asked && 'target'),
     summary,
-    () => columnRelatives(dataset, name),
+    () => columnRelatives(spots, dataset, name),
     asked,
   );
   details.addEventListener('toggle', () => {
@@ -28,33 +27,31 @@ function columnRow(dataset, [name, type], asked) {
   return details;
 }
 
-/** @param {number} dataset @param {SchemaVersion[]} versions @param {string | null} asked */
-export function columnCard(dataset, versions, asked) {
-  const latest = versions.at(-1);
-  const current = new Map(latest ? report.schemas[latest.schema] : []);
+/** @param {Spot[]} spots @param {number} dataset @param {string | null} asked */
+export function columnCard(spots, dataset, asked) {
+  const latest = latestSchema(dataset);
+  const current = new Map(latest);
   // Lineage may name a column that has gone since, or one of a dataset whose schema is not known.
-  const traced = report.columnFlows.flatMap((flow) => [
-    flow.from === dataset && flow.fromColumn,
-    flow.to === dataset && flow.toColumn,
-  ]);
-  const others = new Set(
-    traced.filter((name) => typeof name === 'string').filter((name) => !current.has(name)),
-  );
+  const others = spots
+    .flatMap((spot) => (spot.dataset === dataset && spot.column) || [])
+    .filter((name) => !current.has(name));
   /** @type {Column[]} */
   const columns = [
     ...current,
-    ...[...others].map((name) => /** @type {Column} */ ([name, latest ? 'not in the latest schema' : ''])),
+    ...others.map((name) => /** @type {Column} */ ([name, latest ? 'not in the latest schema' : ''])),
   ];
   if (!columns.length) return card('Columns', note('Its events give no schema.'));
   const list = div('columns');
   const first = Math.max(30, 1 + columns.findIndex(([name]) => name === asked));
-  const more = inParts(list, columns, first, (column) => columnRow(dataset, column, column[0] === asked));
+  const more = inParts(list, columns, first, (column) =>
+    columnRow(spots, dataset, column, column[0] === asked),
+  );
   return card(
     'Columns',
     note('Open a column to follow it to its sources and its uses.'),
     list,
     more,
-    rowShapers(dataset),
+    rowShapers(spots, dataset),
   );
 }
 
@@ -62,8 +59,8 @@ export function columnCard(dataset, versions, asked) {
 function versionRow({run, schema, changes}) {
   const columns = report.schemas[schema];
   return [
-    div('entry-head', runLink(run, moment(timeOf(run)))),
-    html('p', {class: 'entry-body'}, changes.join('; ') || 'The first schema in this report.'),
+    div('entry-head', runLink(runs[run], moment(timeOf(runs[run])))),
+    html('p', {class: 'entry-body'}, changes.join('; ') || 'This schema first appears here.'),
     disclosure('', `All ${count(columns.length, 'column')}`, () =>
       html('p', {class: 'note'}, columns.map((column) => column.join(' ')).join(', ')),
     ),

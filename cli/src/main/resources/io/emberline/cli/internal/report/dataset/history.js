@@ -18,8 +18,7 @@ import {
 import {alertTag, kindTags, runLink, statusTag} from '#page/views/mentions.js';
 import {partitionsOf} from '#page/views/run.js';
 
-/** @import {SchemaVersion} from '#page/data/schemas.js' */
-/** @import {Point, Run, Series} from '#page/data/types.js' */
+/** @import {Point, Run, SchemaVersion, Series} from '#page/data/types.js' */
 
 /** @param {Series} series */
 const nameOf = (series) => `${series.written ? 'Written' : 'Read'} by ${series.application}`;
@@ -62,7 +61,7 @@ function entriesOf(dataset, series) {
 /** @param {number} dataset @param {Series} series @param {SchemaVersion[]} versions */
 function seriesParts(dataset, series, versions) {
   const entries = entriesOf(dataset, series);
-  const changed = new Set(versions.slice(1).map(({run}) => run));
+  const changed = new Set(versions.filter(({changes}) => changes.length).map(({run}) => runs[run]));
   const schemaChanges = entries.filter(({its}) => its.some((run) => changed.has(run))).map(({time}) => time);
   /** @typedef {(typeof entries)[number]} Entry */
   const alertsOf = (/** @type {Entry} */ entry, /** @type {boolean} */ ofTime) =>

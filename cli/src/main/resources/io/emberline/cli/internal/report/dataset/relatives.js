@@ -3,85 +3,53 @@
 import {address} from '#page/base/address.js';
 import {div, html, span} from '#page/base/dom.js';
 import {joined} from '#page/base/format.js';
-import {grouped} from '#page/base/lists.js';
+import {outline} from '#page/base/lists.js';
 import {inParts, link, note} from '#page/base/widgets.js';
-import {datasets, report} from '#page/data/model.js';
-import {outline, reach} from '#page/data/reach.js';
+import {datasets} from '#page/data/model.js';
 import {datasetLink} from '#page/views/mentions.js';
 
 /** @import {Content} from '#page/base/dom.js' */
-/** @import {Branch} from '#page/data/reach.js' */
-/** @import {ColumnFlow} from '#page/data/types.js' */
+/** @import {Spot, Step} from '#page/data/types.js' */
+/** @typedef {'upstream' | 'downstream'} Side */
 
 const MOST_INDENTS = 10;
 
-/** @param {number} dataset @param {string | undefined} column */
-const keyOf = (dataset, column) => (column === undefined ? `${dataset}` : `${dataset}.${column}`);
-/** @param {ColumnFlow} flow */
-const sourceOf = (flow) => keyOf(flow.from, flow.fromColumn);
-/** @param {ColumnFlow} flow */
-const targetOf = (flow) => keyOf(flow.to, flow.toColumn);
-
-const betweenTwo = report.flows.filter((flow) => flow.from !== flow.to);
-const flowsInto = grouped(betweenTwo, (flow) => flow.to);
-const flowsOutOf = grouped(betweenTwo, (flow) => flow.from);
-// A MERGE keeps the old values of a column, which tells nothing of where they came from.
-const betweenTwoColumns = report.columnFlows.filter((flow) => sourceOf(flow) !== targetOf(flow));
-const columnFlowsInto = grouped(betweenTwoColumns, targetOf);
-const columnFlowsOutOf = grouped(betweenTwoColumns, sourceOf);
-
 /**
- * @template Edge
- * @param {'Upstream' | 'Downstream'} side
- * @param {Branch<Edge>[]} tree
- * @param {(edge: Edge) => Content} render
- * @param {string} ifEmpty
- * @param {string} [title]
+ * @param {Side} side
+ * @param {string} title
+ * @param {{step: Step, depth: number, repeat: boolean}[]} rows
+ * @param {(step: Step) => Content} render
+ * @param {string} [ifEmpty]
  */
-function treeList(side, tree, render, ifEmpty, title = side) {
+function treeList(side, title, rows, render, ifEmpty) {
   const list = html('ul', {class: 'tree'});
-  const more = inParts(list, outline(tree), 25, ({edge, depth, repeat}) =>
+  const more = inParts(list, rows, 25, ({step, depth, repeat}) =>
     html(
       'li',
       {'aria-level': depth + 1, style: {marginLeft: `${Math.min(depth, MOST_INDENTS) * 0.9}rem`}},
-      html('span', {class: 'arrow', 'aria-hidden': 'true'}, side === 'Upstream' ? '←' : '→'),
-      div('', render(edge), repeat && span('remark', 'followed elsewhere in this list')),
+      html('span', {class: 'arrow', 'aria-hidden': 'true'}, side === 'upstream' ? '←' : '→'),
+      div('', render(step), repeat && span('remark', 'followed elsewhere in this list')),
     ),
   );
-  return div(side.toLowerCase(), html('h3', {}, title), tree.length ? [list, more] : note(ifEmpty));
+  return div(side, html('h3', {}, title), rows.length ? [list, more] : note(ifEmpty));
 }
 
-/** @param {number} dataset */
-export function datasetRelatives(dataset) {
-  const upstream = reach(
-    dataset,
-    (to) => flowsInto.get(to),
-    (flow) => flow.from,
-  );
-  const downstream = reach(
-    dataset,
-    (from) => flowsOutOf.get(from),
-    (flow) => flow.to,
-  );
+/** @param {Spot[]} spots @param {number} dataset */
+export function datasetRelatives(spots, dataset) {
+  const half = (/** @type {Side} */ side, /** @type {string} */ title, /** @type {string} */ ifEmpty) => {
+    const rows = outline(dataset, (from) => spots[from][side]);
+    return treeList(side, title, rows, ({to}) => datasetLink(to), ifEmpty);
+  };
   return div(
     'halves',
-    treeList(
-      'Upstream',
-      upstream.tree,
-      (flow) => datasetLink(flow.from),
-      'No run makes it from another dataset.',
-    ),
-    treeList(
-      'Downstream',
-      downstream.tree,
-      (flow) => datasetLink(flow.to),
-      'No run makes another dataset from it.',
-    ),
+    half('upstream', 'Upstream', 'No run makes it from another dataset.'),
+    half('downstream', 'Downstream', 'No run makes another dataset from it.'),
   );
 }
 
-/** @param {number} dataset @param {string | undefined} column @param {string} how */
-function columnMention(dataset, column, how) {
+/** @param {Spot[]} spots @param {Step} step */
+function columnMention(spots, {to, how}) {
+  const {dataset, column} = spots[to];
   const {title, location} = datasets[dataset];
   const name =
     column === undefined
@@ -90,33 +58,25 @@ function columnMention(dataset, column, how) {
   return [name, span('remark', joined(' · ', how, location))];
 }
 
-/** @param {ColumnFlow} flow */
-const sourceMention = (flow) => columnMention(flow.from, flow.fromColumn, flow.how);
-
-/** @param {number} dataset @param {string} column */
-export function columnRelatives(dataset, column) {
-  const start = keyOf(dataset, column);
-  const upstream = reach(start, (key) => columnFlowsInto.get(key), sourceOf);
-  const downstream = reach(start, (key) => columnFlowsOutOf.get(key), targetOf);
+/** @param {Spot[]} spots @param {number} dataset @param {string} column */
+export function columnRelatives(spots, dataset, column) {
+  const start = spots.findIndex((spot) => spot.dataset === dataset && spot.column === column);
+  const half = (/** @type {Side} */ side, /** @type {string} */ title, /** @type {string} */ ifEmpty) => {
+    const rows = start < 0 ? [] : outline(start, (from) => spots[from][side]);
+    return treeList(side, title, rows, (step) => columnMention(spots, step), ifEmpty);
+  };
   return div(
     'halves',
-    treeList('Upstream', upstream.tree, sourceMention, 'The events name no source for it.', 'Comes from'),
-    treeList(
-      'Downstream',
-      downstream.tree,
-      (flow) => columnMention(flow.to, flow.toColumn, flow.how),
-      'The events name no use of it.',
-      'Goes into',
-    ),
+    half('upstream', 'Comes from', 'The events name no source for it.'),
+    half('downstream', 'Goes into', 'The events name no use of it.'),
   );
 }
 
-/** The columns that filter, join, group or sort its rows. @param {number} dataset */
-export function rowShapers(dataset) {
-  const tree = (columnFlowsInto.get(keyOf(dataset, undefined)) ?? []).map((edge) => ({
-    edge,
-    repeat: false,
-    branches: [],
-  }));
-  return tree.length > 0 && treeList('Upstream', tree, sourceMention, '', 'Its rows are shaped by');
+/** The columns that filter, join, group or sort its rows. @param {Spot[]} spots @param {number} dataset */
+export function rowShapers(spots, dataset) {
+  const rows = (spots[dataset].shapedBy ?? []).map((step) => ({step, depth: 0, repeat: false}));
+  return (
+    rows.length > 0 &&
+    treeList('upstream', 'Its rows are shaped by', rows, (step) => columnMention(spots, step))
+  );
 }

@@ -5,9 +5,17 @@ import {cssPercent, div, html, span} from '#page/base/dom.js';
 import {bytes, change, count, duration, joined, moment, number} from '#page/base/format.js';
 import {grouped, largest} from '#page/base/lists.js';
 import {card, choice, masthead, note, table, tag} from '#page/base/widgets.js';
-import {childrenOf, datasets, detailOf, runsByJob, runWithId, timeOf, titleOf} from '#page/data/model.js';
-import {pairStages, rowsReadBy, stagesOf, tasksOf, workOf} from '#page/data/stages.js';
-import {precedentsOf} from '#page/data/usual.js';
+import {
+  childrenOf,
+  datasets,
+  detailOf,
+  runs,
+  runsByJob,
+  runWithId,
+  timeOf,
+  titleOf,
+} from '#page/data/model.js';
+import {rowsReadBy, stagesOf, tasksOf, workOf} from '#page/data/stages.js';
 import {overStages} from '#page/run/cost.js';
 import {runLink, statusInWords, statusTag} from '#page/views/mentions.js';
 import {missingView} from '#page/views/missing.js';
@@ -71,17 +79,17 @@ const stageHalf = (run, stage) =>
   };
 
 /** @param {Side} ours @param {Side} theirs @returns {Pair[]} */
-const stagePairs = (ours, theirs) =>
-  pairStages(stagesOf(ours.run, ours.detail?.stages), stagesOf(theirs.run, theirs.detail?.stages)).map(
-    (pair) => {
-      const stage = pair.ours ?? pair.theirs;
-      return {
-        name: stage && workOf(stage),
-        ours: stageHalf(ours.run, pair.ours),
-        theirs: stageHalf(theirs.run, pair.theirs),
-      };
-    },
+function stagePairs(ours, theirs) {
+  const [own, other] = [ours, theirs].map(
+    ({run, detail}) => new Map(stagesOf(run, detail?.stages).map((stage) => [stage.key, stage])),
   );
+  // Our stages come first, and give their names to the pairs.
+  return [...new Map([...own, ...other, ...own])].map(([key, stage]) => ({
+    name: workOf(stage),
+    ours: stageHalf(ours.run, own.get(key)),
+    theirs: stageHalf(theirs.run, other.get(key)),
+  }));
+}
 
 /** @param {Run} ours @param {Run} theirs @returns {Pair[]} */
 function actionPairs(ours, theirs) {
@@ -126,7 +134,8 @@ function pairCard(noun, pairs) {
 }
 
 /** The last completed run before it, or else another of its job. @param {Run} run */
-const usualPartner = (run) => precedentsOf(run).at(-1) ?? runsByJob[run.job].find((other) => other !== run);
+const usualPartner = (run) =>
+  run.precedent === undefined ? runsByJob[run.job].find((other) => other !== run) : runs[run.precedent];
 
 /** @param {Run} run @param {Run} other */
 function partnerChoice(run, other) {

@@ -10,12 +10,12 @@ import {
   datasetAt,
   datasets,
   historyOf,
+  readSpots,
   report,
   timeOf,
   titleOf,
   touchesByDataset,
 } from '#page/data/model.js';
-import {schemaVersions} from '#page/data/schemas.js';
 import {columnCard, schemaCard} from '#page/dataset/columns.js';
 import {historyCard} from '#page/dataset/history.js';
 import {datasetRelatives} from '#page/dataset/relatives.js';
@@ -54,7 +54,8 @@ export async function datasetView(place) {
   const {title, location} = datasets[dataset];
   const paths = new Set(touchesByDataset[dataset].flatMap(({use}) => use.path ?? []));
   const alerts = alertsOfDataset(dataset).toSorted((a, b) => b.time - a.time);
-  const versions = schemaVersions(dataset);
+  const {series, versions} = await historyOf(dataset);
+  const spots = await readSpots();
   return [
     masthead(
       'dataset',
@@ -71,15 +72,15 @@ export async function datasetView(place) {
           'controls corner',
           html('a', {class: 'button', href: address({lineage: location})}, 'Show in the graph'),
         ),
-      datasetRelatives(dataset),
+      datasetRelatives(spots, dataset),
     ),
-    historyCard(dataset, await historyOf(dataset), versions, place.get('series')),
+    historyCard(dataset, series, versions, place.get('series')),
     div(
       'trouble',
       alerts.length > 0 && card('Alerts', longList('entries alerts', alerts, 5, alertEntry)),
       schemaCard(versions),
     ),
-    columnCard(dataset, versions, place.get('column')),
+    columnCard(spots, dataset, place.get('column')),
     jobCard(dataset),
   ];
 }

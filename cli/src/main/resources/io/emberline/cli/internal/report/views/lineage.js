@@ -2,15 +2,20 @@
 
 import {div, fill, html, svg} from '#page/base/dom.js';
 import {count} from '#page/base/format.js';
-import {grouped, matcher} from '#page/base/lists.js';
+import {grouped, matcher, outline} from '#page/base/lists.js';
 import {link, masthead, note, searchBox} from '#page/base/widgets.js';
 import {datasetAt, datasets, namesOf, report} from '#page/data/model.js';
-import {reach} from '#page/data/reach.js';
 import {arrowhead, drawArrow, drawBox} from '#page/graph/drawing.js';
 import {viewport} from '#page/graph/viewport.js';
 import {missingView} from '#page/views/missing.js';
 
-/** @import {Picture} from '#page/data/types.js' */
+/** @import {Arrow, Picture} from '#page/data/types.js' */
+
+/** A box, and those to which these arrows lead from it. @param {number} box @param {Arrow[]} arrows */
+function along(box, arrows) {
+  const outOf = grouped(arrows, (arrow) => arrow.from);
+  return new Set([box, ...outline(box, (from) => outOf.get(from) ?? []).map(({step}) => step.to)]);
+}
 
 /** @param {Picture} picture */
 function drawScene({width, height, boxes, arrows}) {
@@ -23,20 +28,10 @@ function drawScene({width, height, boxes, arrows}) {
     svg('svg', {width, height, 'aria-hidden': 'true'}, arrowhead(), arrowElements),
     readingOrder.map((box) => boxElements[box]),
   );
-  const into = grouped(arrows, (arrow) => arrow.to);
-  const outOf = grouped(arrows, (arrow) => arrow.from);
+  const turned = arrows.map((arrow) => ({...arrow, from: arrow.to, to: arrow.from}));
   /** @param {number} box -1 for none */
   const trace = (box) => {
-    const upstream = reach(
-      box,
-      (to) => into.get(to),
-      (arrow) => arrow.from,
-    ).keys;
-    const downstream = reach(
-      box,
-      (from) => outOf.get(from),
-      (arrow) => arrow.to,
-    ).keys;
+    const [upstream, downstream] = [along(box, turned), along(box, arrows)];
     scene.classList.toggle('tracing', box >= 0);
     for (const [i, element] of boxElements.entries()) {
       element.classList.toggle('lit', upstream.has(i) || downstream.has(i));

@@ -28,7 +28,6 @@ import {
   timeOf,
   titleOf,
 } from '#page/data/model.js';
-import {usualMillis} from '#page/data/usual.js';
 import {actionTimeline} from '#page/run/actions.js';
 import {costCard} from '#page/run/cost.js';
 import {icebergCard} from '#page/run/iceberg.js';
@@ -77,7 +76,7 @@ function head(run) {
 
 /** @param {Run} run */
 function tiles(run) {
-  const usual = usualMillis(run);
+  const usual = run.usualMillis;
   const time = timeOf(run);
   return facts(
     [

@@ -17,7 +17,6 @@ import {
   timeOf,
   titleOf,
 } from '#page/data/model.js';
-import {usualMillis} from '#page/data/usual.js';
 import {
   applicationOf,
   originOf,
@@ -69,11 +68,11 @@ function searchText(run) {
   return text;
 }
 
-/** A remark on a run that took three times as long as usual, and 5 seconds more. @param {Run} run */
+/** A remark on a run that `check` found too slow. @param {Run} run */
 function slowness(run) {
-  const usual = usualMillis(run);
-  const slow = usual && run.millis && run.millis >= Math.max(3 * usual, usual + 5000);
-  return Boolean(slow) && span('remark warn', `${change(usual, run.millis)} the usual`);
+  const slow = alertsOfRun(run).some((alert) => alert.kind === 'DURATION');
+  const against = slow && change(run.usualMillis, run.millis);
+  return against && span('remark warn', `${against} against the usual`);
 }
 
 /** @param {Run[]} shown */

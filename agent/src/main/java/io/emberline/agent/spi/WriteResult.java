@@ -58,7 +58,10 @@ public interface WriteResult {
   /** What Spark's session catalog announced while the command ran. */
   List<ExternalCatalogEvent> catalogEvents();
 
-  /** Returns what a watcher saw of this command, or null if it did not watch it. */
+  /**
+   * Returns what a watcher saw of this command, or null if it did not watch it. Where no watcher
+   * could, the run says so.
+   */
   <S> @Nullable S watched(StatementWatcher<S> watcher);
 
   /** Has the look-up's datasets replace those that the meter returns, if they come in time. */

@@ -46,6 +46,10 @@ public enum Loss {
   FILES_NOT_SEEN(
       Code.NOT_MEASURED,
       "Spark could not see the files that it wrote, so their size and count are left out"),
+  HEARD_LATE(
+      Code.NOT_MEASURED,
+      "The statement was not seen on its own thread, so what shows only there, such as the figures"
+          + " and the version of its commit, is left out"),
   UNKNOWN_SCAN(
       Code.NOT_MEASURED,
       "Cannot measure a %s: its rows or its source are not where Spark keeps them"),

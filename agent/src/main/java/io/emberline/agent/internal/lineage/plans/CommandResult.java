@@ -42,6 +42,7 @@ final class CommandResult implements WriteResult {
   private int command;
   private boolean hasNestedOutputs;
   private boolean isHeardLive = true;
+  private boolean missedSighting;
   private List<Dataset> datasets = List.of();
 
   /** For a commit outside any execution. */
@@ -74,6 +75,9 @@ final class CommandResult implements WriteResult {
         scope.problems().attempt("measure the output", () -> target.meter().measure(this));
     datasets =
         measured != null ? measured : Dataset.sharing(target.datasets(), OptionalLong.empty());
+    if (missedSighting && !hasFailed() && !datasets.isEmpty()) {
+      scope.problems().add(Loss.HEARD_LATE.of());
+    }
   }
 
   List<Dataset> datasets() {
@@ -143,6 +147,7 @@ final class CommandResult implements WriteResult {
   public @Nullable List<Volume> fileWrites() {
     List<Volume> writes = new ArrayList<>();
     covered.forEach(one -> writes.addAll(one.fileWrites));
+    missedSighting |= !isHeardLive && writes.isEmpty();
     return isHeardLive || !writes.isEmpty() ? writes : null;
   }
 
@@ -192,6 +197,7 @@ final class CommandResult implements WriteResult {
 
   @Override
   public <S> @Nullable S watched(StatementWatcher<S> watcher) {
+    missedSighting |= !isHeardLive;
     return execution == null || execution.end == null
         ? null
         : execution.end.sightings().of(watcher);

@@ -106,9 +106,12 @@ public final class SessionStatements implements Connector, StatementWatcher<List
   /** Has memory take a table from the session's cache, unless a plan has already shown it. */
   void recall(TableIdentifier name, WriteResult result, ConnectorContext context) {
     String key = TableMemory.key(name);
+    if (memory.find(key) != null) {
+      return;
+    }
     for (CatalogTable table :
         Objects.requireNonNullElse(result.watched(this), List.<CatalogTable>of())) {
-      if (memory.find(key) == null && TableMemory.key(table.identifier()).equals(key)) {
+      if (TableMemory.key(table.identifier()).equals(key)) {
         context.tables().existing(table, table.schema());
       }
     }

@@ -1,14 +1,15 @@
 package io.emberline.agent.internal;
 
 import io.emberline.agent.internal.guard.Guard;
+import io.emberline.agent.internal.input.capture.CommitMade;
 import io.emberline.agent.internal.input.capture.EventCapture;
 import io.emberline.agent.internal.input.capture.EventFeed;
 import io.emberline.agent.internal.input.capture.Snapshot;
 import io.emberline.agent.internal.input.exit.ApplicationExit;
 import io.emberline.agent.internal.input.exit.DriverExit;
+import io.emberline.agent.internal.lineage.plans.LiveLineage;
 import io.emberline.agent.internal.runs.DriverInfo;
 import io.emberline.agent.internal.runs.Emitter;
-import io.emberline.agent.internal.runs.LineageSource;
 import io.emberline.agent.internal.runs.RunOptions;
 import io.emberline.agent.internal.runs.RunTracker;
 import io.emberline.agent.internal.runs.lookups.LookupPool;
@@ -48,6 +49,7 @@ public final class Agent implements ConnectorHost {
   private final List<StatementWatcher<?>> watchers = new CopyOnWriteArrayList<>();
   private final EventCapture capture;
   private final EventFeed feed;
+  private @Nullable LiveLineage lineage;
   private @Nullable RunTracker runs;
   private @Nullable ApplicationExit exit;
   private boolean triedToStart;
@@ -126,6 +128,9 @@ public final class Agent implements ConnectorHost {
       if (exit != null) {
         exit.contextStopped((SparkListenerApplicationEnd) event);
       }
+    } else if (event instanceof CommitMade && runs != null && lineage != null) {
+      CommitMade commit = (CommitMade) event;
+      runs.announce(commit.time(), commit.session(), lineage.ofCommit(commit));
     } else if (runs != null) {
       runs.accept(event);
     }
@@ -138,7 +143,7 @@ public final class Agent implements ConnectorHost {
     LoggerFactory.getLogger(Agent.class)
         .info("Emberline {} sends lineage to {}", Emitter.VERSION, delivery.destination());
     guard.run("register its metrics", () -> DeliveryMetrics.register(spark, delivery.counters()));
-    LineageSource lineage = connectors.lineage(spark, settings);
+    lineage = connectors.lineage(spark, settings);
     lineage.secrets().follow(capture::sessionSettings);
     guard.maskWith(lineage.secrets()::error);
     runs =

@@ -2,7 +2,6 @@ package io.emberline.agent.internal;
 
 import io.emberline.agent.internal.lineage.catalog.TableMemory;
 import io.emberline.agent.internal.lineage.plans.LiveLineage;
-import io.emberline.agent.internal.runs.LineageSource;
 import io.emberline.agent.internal.stores.files.FileConnector;
 import io.emberline.agent.internal.stores.files.FileRdds;
 import io.emberline.agent.internal.stores.files.PathSources;
@@ -60,7 +59,7 @@ public final class SparkConnectors {
     return connectors;
   }
 
-  public LineageSource lineage(SparkContext spark, Settings settings) {
+  public LiveLineage lineage(SparkContext spark, Settings settings) {
     return new LiveLineage(spark, settings, connectors, memory, origins);
   }
 }

@@ -1,6 +1,7 @@
 package io.emberline.agent.internal.runs;
 
 import com.google.auto.value.AutoValue;
+import java.util.Objects;
 
 /** A run that has ended, with all that will ever be known of it. */
 @AutoValue
@@ -20,6 +21,7 @@ abstract class EndedRun {
   }
 
   static EndedRun of(Run run, Ending ending, long start, long end, Footprint summary) {
-    return new AutoValue_EndedRun(run, ending, Math.min(start, end), end, summary);
+    long first = Math.min(start, Objects.requireNonNullElse(summary.startMillis(), start));
+    return new AutoValue_EndedRun(run, ending, Math.min(first, end), end, summary);
   }
 }

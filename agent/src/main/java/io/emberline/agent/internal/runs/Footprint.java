@@ -18,9 +18,7 @@ public abstract class Footprint {
     /** It touches no dataset, or turned out to have nothing to do. */
     NONE,
     READS,
-    WRITES,
-    /** It wrote files for a commit that comes later, and whose run it will be part of. */
-    STAGES_FILES
+    WRITES
   }
 
   public abstract Effect effect();
@@ -42,6 +40,9 @@ public abstract class Footprint {
   public abstract List<Dataset> outputs();
 
   public abstract @Nullable StageReport stages();
+
+  /** When its work began, if that was before Spark or a connector told of the run. */
+  abstract @Nullable Long startMillis();
 
   public abstract Builder toBuilder();
 
@@ -73,7 +74,7 @@ public abstract class Footprint {
   }
 
   /** Returns this summary with the datasets of another added to its own. */
-  final Footprint plus(Footprint more) {
+  public final Footprint plus(Footprint more) {
     return toBuilder()
         .inputs(Dataset.merged(inputs(), more.inputs()))
         .outputs(Dataset.merged(outputs(), more.outputs()))
@@ -98,6 +99,8 @@ public abstract class Footprint {
     public abstract Builder outputs(List<Dataset> outputs);
 
     public abstract Builder stages(@Nullable StageReport stages);
+
+    public abstract Builder startMillis(@Nullable Long startMillis);
 
     public abstract Footprint build();
   }

@@ -1,7 +1,6 @@
 package io.emberline.agent.internal.runs;
 
 import io.emberline.agent.internal.guard.privacy.Secrets;
-import io.emberline.agent.internal.input.capture.CommitMade;
 import io.emberline.agent.internal.input.capture.JobStarted;
 import io.emberline.agent.internal.input.capture.StreamStarted;
 import java.util.UUID;
@@ -17,8 +16,6 @@ public interface LineageSource {
 
   /** For a job outside any execution. Returns null if the job is of no interest. */
   @Nullable RunLineage ofJob(JobStarted job, RunScope scope);
-
-  RunLineage ofCommit(CommitMade commit, RunScope scope);
 
   /** Returns what a streaming query's plan names, or null if only its batches will tell. */
   @Nullable Footprint streamStarted(StreamStarted stream, RunScope scope);

@@ -21,7 +21,6 @@ final class OpenRuns {
   private final ApplicationRun application;
   private final BooleanSupplier isBeingKilled;
   private final Guard guard;
-  private final StagedWrites staged = new StagedWrites();
   private final Map<RunKey, Run> running = new LinkedHashMap<>();
   private final Set<Run> awaitingLookups = new LinkedHashSet<>();
 
@@ -73,13 +72,10 @@ final class OpenRuns {
     guarded(
         "end a run",
         stopped.thenAccept(
-            own -> {
-              EndedRun ended = staged.complete(own);
-              if (ended != null) {
-                application.judge.actionEnded(ended);
-                endWritersOfWhatIsRemoved(ended.footprint().outputs());
-                run.publish(ended);
-              }
+            ended -> {
+              application.judge.actionEnded(ended);
+              endWritersOfWhatIsRemoved(ended.footprint().outputs());
+              run.publish(ended);
             }));
   }
 

@@ -13,8 +13,8 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The life of a SQL action, an RDD job, a streaming query or a detached commit. It moves through
- * the states in order, and may skip STARTED: START then goes out just before the ending.
+ * The life of a SQL action, an RDD job, a streaming query or an announced run. It moves through the
+ * states in order, and may skip STARTED: START then goes out just before the ending.
  */
 final class Run {
 
@@ -95,7 +95,7 @@ final class Run {
     }
     return CompletableFuture.completedFuture(ending.succeeded())
         .thenCompose(lineage::settle)
-        .thenApply(footprint -> complete(footprint, ending))
+        .thenApply(footprint -> lineage.conclude(complete(footprint, ending), ending.succeeded()))
         .exceptionally(this::undescribed)
         .thenApply(footprint -> EndedRun.of(this, ending, start, time, footprint));
   }

@@ -50,7 +50,6 @@ public final class RunOptions {
     }
     switch (summary.effect()) {
       case WRITES:
-      case STAGES_FILES:
         return true;
       case READS:
         return reportsReadOnly || isAllowed;

@@ -1,7 +1,6 @@
 package io.emberline.agent.internal.runs;
 
 import io.emberline.agent.internal.guard.Guard;
-import io.emberline.agent.internal.input.capture.CommitMade;
 import io.emberline.agent.internal.input.capture.DetailLost;
 import io.emberline.agent.internal.input.capture.EndLost;
 import io.emberline.agent.internal.input.capture.EventsLost;
@@ -22,8 +21,10 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import java.util.function.BooleanSupplier;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import org.apache.spark.ExceptionFailure;
 import org.apache.spark.scheduler.SparkListenerEvent;
@@ -39,7 +40,7 @@ public final class RunTracker {
   private final ApplicationRun application;
   private final OpenRuns runs;
   private final SqlActions actions;
-  private long commits;
+  private long announced;
   private long lastEventMillis;
   private boolean isClosed;
 
@@ -113,6 +114,18 @@ public final class RunTracker {
     application.reportUsage(time); // it is final, and the ending may be a while yet
   }
 
+  /** Makes a run of work that is already done, and of which Spark has posted nothing. */
+  public void announce(
+      long time, Map<String, String> session, Function<RunScope, RunLineage> lineage) {
+    if (!isClosed) {
+      RunScope scope = new RunScope(application.lookups);
+      Run run = runs.open(RunKey.announced(announced++), scope, lineage.apply(scope));
+      run.provenance.started(time);
+      run.provenance.inSession(session);
+      runs.end(run, Ending.COMPLETE, time);
+    }
+  }
+
   /** Whether the last action failed or was cancelled. */
   public boolean lastActionFailed() {
     return application.judge.lastActionFailed();
@@ -163,8 +176,6 @@ public final class RunTracker {
     } else if (snapshot instanceof StreamEnded) {
       StreamEnded end = (StreamEnded) snapshot;
       end(runs.find(RunKey.stream(end.runId())), Ending.ofText(end.failure()), end.time());
-    } else if (snapshot instanceof CommitMade) {
-      committed((CommitMade) snapshot);
     } else if (snapshot instanceof EndLost) {
       end(runs.find(((EndLost) snapshot).key()), Ending.LOST, ((EndLost) snapshot).time());
     } else if (snapshot instanceof DetailLost) {
@@ -221,15 +232,6 @@ public final class RunTracker {
             .problems()
             .attempt(
                 "read the query's plan", () -> application.lineage.streamStarted(start, scope)));
-  }
-
-  private void committed(CommitMade commit) {
-    RunScope scope = new RunScope(application.lookups);
-    Run run =
-        runs.open(RunKey.commit(commits++), scope, application.lineage.ofCommit(commit, scope));
-    run.provenance.started(commit.time());
-    run.provenance.inSession(commit.session());
-    runs.end(run, Ending.COMPLETE, commit.time());
   }
 
   private void end(@Nullable Run run, Ending ending, long time) {

@@ -14,7 +14,7 @@ public abstract class RunKey {
     EXECUTION,
     JOB,
     STREAM,
-    COMMIT
+    ANNOUNCED
   }
 
   public abstract Kind kind();
@@ -33,7 +33,7 @@ public abstract class RunKey {
     return new AutoValue_RunKey(Kind.STREAM, runId);
   }
 
-  public static RunKey commit(long number) {
-    return new AutoValue_RunKey(Kind.COMMIT, number);
+  public static RunKey announced(long number) {
+    return new AutoValue_RunKey(Kind.ANNOUNCED, number);
   }
 }

@@ -1,7 +1,6 @@
 package io.emberline.agent.internal.lineage.logged;
 
 import io.emberline.agent.internal.guard.privacy.Secrets;
-import io.emberline.agent.internal.input.capture.CommitMade;
 import io.emberline.agent.internal.input.capture.JobStarted;
 import io.emberline.agent.internal.input.capture.StreamStarted;
 import io.emberline.agent.internal.input.log.files.LogReading;
@@ -71,11 +70,6 @@ public final class LoggedLineage implements LineageSource {
         stage.details().contains(".SparkHadoopWriter$.")
             || Executions.calledMethod(stage.details()).contains(".saveAs");
     return last == null ? null : new LoggedJob(rdds, last, saves, scope);
-  }
-
-  @Override
-  public RunLineage ofCommit(CommitMade commit, RunScope scope) {
-    throw new IllegalArgumentException("a log holds no commit outside an execution");
   }
 
   @Override

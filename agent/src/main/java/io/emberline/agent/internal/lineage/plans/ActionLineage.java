@@ -75,6 +75,22 @@ final class ActionLineage implements RunLineage {
     return scope.lookups().idle().thenCompose(idle -> measure(hasSucceeded));
   }
 
+  /** A staged write is no run but a part of its commit's, unless it fails. */
+  @Override
+  public Footprint conclude(Footprint footprint, boolean hasSucceeded) {
+    Execution root = tree.root;
+    if (!root.equals(tree.writer()) || timing() != WriteTarget.Timing.STAGED) {
+      return footprint;
+    }
+    if (!hasSucceeded || root.start == null || root.end == null) {
+      application.staged.discard(footprint);
+      return footprint;
+    }
+    application.staged.keep(
+        footprint, scope.problems(), root.start.time(), root.end.event().time());
+    return Footprint.of(Footprint.Effect.INTERNAL, "").build();
+  }
+
   @Override
   public boolean writes(DatasetName dataset) {
     return measuredOutputs != null && measuredOutputs.names(dataset);
@@ -203,9 +219,6 @@ final class ActionLineage implements RunLineage {
       @Nullable Execution writer, List<Dataset> inputs, List<Dataset> outputs) {
     if (tree.root.isInternal) {
       return Footprint.Effect.INTERNAL;
-    }
-    if (tree.root.equals(writer) && timing() == WriteTarget.Timing.STAGED) {
-      return Footprint.Effect.STAGES_FILES;
     }
     if (!outputs.isEmpty()) {
       return Footprint.Effect.WRITES;

@@ -14,14 +14,13 @@ import io.emberline.agent.internal.runs.RunScope;
 import io.emberline.agent.internal.stores.rdds.RddJobLineage;
 import io.emberline.agent.internal.stores.rdds.RddOrigins;
 import io.emberline.agent.spi.Connector;
-import io.emberline.agent.spi.DetachedCommit;
 import io.emberline.agent.spi.WriteTarget;
 import io.emberline.facets.Dataset;
 import io.emberline.settings.internal.Settings;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
-import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 import org.apache.spark.SparkContext;
 import org.jspecify.annotations.Nullable;
 
@@ -57,32 +56,9 @@ public final class LiveLineage implements LineageSource {
     return RddJobLineage.of(job, new PlanContext(application, scope, null), scope);
   }
 
-  @Override
-  public RunLineage ofCommit(CommitMade made, RunScope scope) {
+  public Function<RunScope, RunLineage> ofCommit(CommitMade made) {
     application.secrets.learnSession(made.session());
-    return new RunLineage() {
-      @Override
-      public @Nullable Footprint planned() {
-        return null;
-      }
-
-      @Override
-      public CompletableFuture<Footprint> settle(boolean hasSucceeded) {
-        DetachedCommit commit = made.commit();
-        PlanContext context = new PlanContext(application, scope, commit.session());
-        CommandResult result = new CommandResult(scope, made.time());
-        result.measure(WriteTarget.namedLater().meter(commit.meter().apply(context)).build());
-        return scope
-            .lookups()
-            .idle()
-            .thenApply(
-                idle ->
-                    Footprint.of(Footprint.Effect.WRITES, "call")
-                        .jobSuffix(commit.procedure())
-                        .outputs(result.datasets())
-                        .build());
-      }
-    };
+    return scope -> new CommitLineage(made, application, scope);
   }
 
   @Override

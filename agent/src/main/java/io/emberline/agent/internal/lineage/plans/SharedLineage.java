@@ -32,6 +32,7 @@ final class SharedLineage {
   final TableMemory memory;
   final RddOrigins origins;
   final DatasetNames names;
+  final StagedWrites staged = new StagedWrites();
   final Schemas schemas = new Schemas();
   final ColumnOptions columns;
   final boolean tracesColumns;

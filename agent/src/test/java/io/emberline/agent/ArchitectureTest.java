@@ -15,11 +15,17 @@ import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import com.tngtech.archunit.lang.syntax.elements.GivenClassesConjunction;
+import io.emberline.agent.internal.input.capture.CommitMade;
+import io.emberline.agent.spi.DetachedCommit;
+import io.emberline.agent.spi.WriteTarget;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.nio.file.Paths;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** The borders between modules and packages, and what lets one jar serve every Spark. */
@@ -65,6 +71,36 @@ class ArchitectureTest {
         "..internal.stores..",
         "org.apache.spark.sql.catalyst..");
     keep("io.emberline.settings..", "org.apache.spark..", "..transports..", "..facets..");
+  }
+
+  @Test
+  void onlyTheWiringDependsOnAStore() {
+    keep("..lineage.logged..", "..internal.stores..", "..lineage.plans..");
+    noClasses().that(not(OTHERS_STORES)).should().dependOnClassesThat(OTHERS_STORES).check(CLASSES);
+    noClasses()
+        .that()
+        .resideInAnyPackage("..agent.internal.runs..", "..lineage.logged..")
+        .should()
+        .dependOnClassesThat()
+        .belongToAnyOf(CommitMade.class, DetachedCommit.class, WriteTarget.class)
+        .check(CLASSES);
+  }
+
+  /** A log is text, so a store can also be known by a word. Spark has a node named WriteDelta. */
+  @Test
+  void theCoreNamesNoStore() throws IOException {
+    Path internal = Paths.get("src/main/java/io/emberline/agent/internal");
+    for (String core : List.of("runs", "lineage/logged", "lineage/plans")) {
+      try (Stream<Path> files = Files.list(internal.resolve(core))) {
+        for (Path file : files.filter(Files::isRegularFile).collect(Collectors.toList())) {
+          String code = Files.readString(file).replaceAll("(?s)/\\*\\*.*?\\*/|// [^\\n]*", "");
+          assertThat(code)
+              .as(file.toString())
+              .doesNotContainPattern(
+                  "(?i)(?<!Write)delta|tahoe|iceberg|hudi|jdbc|(?<!arc)hive|kafka|parquet");
+        }
+      }
+    }
   }
 
   @Test

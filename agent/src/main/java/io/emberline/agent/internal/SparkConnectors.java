@@ -4,9 +4,11 @@ import io.emberline.agent.internal.lineage.catalog.TableMemory;
 import io.emberline.agent.internal.lineage.plans.LiveLineage;
 import io.emberline.agent.internal.stores.files.FileConnector;
 import io.emberline.agent.internal.stores.files.FileRdds;
+import io.emberline.agent.internal.stores.files.LoggedFiles;
 import io.emberline.agent.internal.stores.files.PathSources;
 import io.emberline.agent.internal.stores.rdds.RddOrigins;
 import io.emberline.agent.internal.stores.spark.CreateAsSelect;
+import io.emberline.agent.internal.stores.spark.LoggedV2Statements;
 import io.emberline.agent.internal.stores.spark.OtherTables;
 import io.emberline.agent.internal.stores.spark.SessionStatements;
 import io.emberline.agent.internal.stores.spark.StreamWrites;
@@ -39,6 +41,7 @@ public final class SparkConnectors {
         all,
         new FileConnector(),
         new FileRdds(memory),
+        new LoggedFiles(),
         new V1Writes(),
         new CreateAsSelect(),
         session,
@@ -46,6 +49,7 @@ public final class SparkConnectors {
         new V2Writes(memory),
         new V2Statements(memory, session),
         new V2Creations(memory),
+        new LoggedV2Statements(),
         new StreamWrites(),
         new OtherTables(),
         new PathSources(),

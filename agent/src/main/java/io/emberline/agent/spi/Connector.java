@@ -41,6 +41,21 @@ public interface Connector {
   }
 
   /**
+   * Describes a scan, a write or a command in an event log. A replay makes an instance for each
+   * log, and calls only this method and {@link #ownsFrame}.
+   */
+  default @Nullable LoggedUse logged(LoggedEndpoint endpoint, Naming naming) {
+    return null;
+  }
+
+  /**
+   * Whether a frame of a logged stack is the store's own code, so that the work is not the user's.
+   */
+  default boolean ownsFrame(String frame) {
+    return false;
+  }
+
+  /**
    * Whether an execution is the connector's own housekeeping, which makes no run and no dataset.
    *
    * @param callSite the stack that started it, one frame a line

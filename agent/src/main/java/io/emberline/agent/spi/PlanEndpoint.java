@@ -2,9 +2,11 @@ package io.emberline.agent.spi;
 
 import com.google.auto.value.AutoValue;
 import io.emberline.agent.spi.spark.Scala;
+import java.net.URI;
 import java.util.Collections;
 import java.util.Map;
 import org.apache.spark.sql.SaveMode;
+import org.apache.spark.sql.catalyst.TableIdentifier;
 import org.apache.spark.sql.catalyst.catalog.CatalogTable;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.connector.catalog.CatalogPlugin;
@@ -12,10 +14,11 @@ import org.apache.spark.sql.connector.catalog.Identifier;
 import org.apache.spark.sql.execution.datasources.DataSource;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
+import scala.Option;
 
 /** A place that is read or written, with all that the plan says, whichever node held it. */
 @AutoValue
-public abstract class PlanEndpoint implements Endpoint {
+public abstract class PlanEndpoint implements Endpoint, Place {
   PlanEndpoint() {}
 
   /** Says what {@link #connector} is. */
@@ -65,7 +68,7 @@ public abstract class PlanEndpoint implements Endpoint {
   /** The rows being written, if this is a write that has any. */
   public abstract @Nullable LogicalPlan query();
 
-  /** The mode of a V1 save. */
+  @Override
   public abstract @Nullable SaveMode saveMode();
 
   public abstract Builder toBuilder();
@@ -82,11 +85,35 @@ public abstract class PlanEndpoint implements Endpoint {
   }
 
   /** Returns the name of the connector's class; for a V1 stream, that of its provider. */
+  @Override
   public final String className() {
     Object connector = connector();
     return connector instanceof DataSource
         ? ((DataSource) connector).providingClass().getName()
         : connector.getClass().getName();
+  }
+
+  @Override
+  public final @Nullable URI location(Naming naming) {
+    CatalogTable entry = catalogTable();
+    String path = options().get("path");
+    return entry != null
+        ? naming.tables().location(entry)
+        : path == null ? null : naming.qualify(path);
+  }
+
+  @Override
+  public final @Nullable TableIdentifier table() {
+    CatalogTable entry = catalogTable();
+    CatalogPlugin catalog = catalog();
+    Identifier name = identifier();
+    if (catalog == null || name == null) {
+      return entry == null ? null : entry.identifier();
+    }
+    return TableIdentifier.apply(
+        name.name(),
+        Option.apply(String.join(".", name.namespace())),
+        Option.apply(catalog.name()));
   }
 
   /** Whether the connector's object is of this class, or of one that extends it. */

@@ -107,8 +107,47 @@ public enum Loss {
   NO_LOGGED_PLAN(
       Code.NOT_IN_LOG, "The log has no plan of this action, so its datasets are left out"),
   NO_LOGGED_ENDING(Code.NOT_IN_LOG, "The event log does not say how this run ended"),
-  NO_LOGGED_DATASET(Code.NOT_IN_LOG, "%s"),
+  NO_LOGGED_SCAN(
+      Code.NOT_IN_LOG, "The log does not say what the plan's node %s reads, so it is left out"),
+  NO_LOGGED_AGGREGATE(
+      Code.NOT_IN_LOG,
+      "The log does not say which table answered from its metadata, so it is left out"),
+  NO_LOGGED_RDD(Code.NOT_IN_LOG, "The log does not say what %s was read from, so it is left out"),
+  NO_LOGGED_SINK(Code.NOT_IN_LOG, "The log does not say what %s wrote, so it is left out"),
+  NO_LOGGED_CHANGE(Code.NOT_IN_LOG, "The log does not say what %s changed, so it is left out"),
+  NO_LOGGED_FOLDER(
+      Code.NOT_IN_LOG, "The log does not say which folder was written, so it is left out"),
+  NO_LOGGED_SAVE(
+      Code.NOT_IN_LOG, "The log does not say where the RDD was saved, so it is left out"),
+  NO_LOGGED_STREAM(
+      Code.NOT_IN_LOG, "The log does not say where the stream's %s leads, so it is left out"),
+  NO_LOGGED_BATCH(
+      Code.NOT_IN_LOG,
+      "The log does not say what a query reads and writes before its first batch, so it is left out"),
+  NO_LOGGED_CATALOG(
+      Code.NOT_IN_LOG, "The log does not say which catalog holds %s, so it is left out"),
+  NO_LOGGED_DATABASE(
+      Code.NOT_IN_LOG, "The log does not say which database holds %s, so it is left out"),
+  NO_LOGGED_VIEW(Code.NOT_IN_LOG, "The log does not say what %s holds, so it is left out"),
+  NO_LOGGED_LOCATION(
+      Code.NOT_IN_LOG, "The log does not say where the table %s lies, so it is left out"),
+  NO_LOGGED_MOVE(
+      Code.NOT_IN_LOG, "The log does not say where the table %s lies now, so it is left out"),
+  ONLY_LOGGED_NAME(
+      Code.NOT_IN_LOG,
+      "The log does not say where the table %s lies, so it goes by its name in the catalog"),
+  ONLY_LOGGED_TOTAL(Code.NOT_IN_LOG, "The log has only the total of a scan of several datasets"),
+  ONLY_LOGGED_PATHS(
+      Code.NOT_IN_LOG,
+      "The log names only %s of a scan's %s, so the others and the scan's figures are left out"),
+  ONLY_LOGGED_LISTING(
+      Code.NOT_IN_LOG, "The rows of %s are not those of its table, and are credited to none"),
 
+  LOG_LACKS_START(
+      Code.DAMAGED_LOG,
+      "The log lacks its beginning, so the application starts with its first job here"),
+  LOG_LACKS_END(Code.DAMAGED_LOG, "The log has no end, so the application is left running"),
+  STRANGE_EVENT(Code.DAMAGED_LOG, "An event %s could not be understood"),
   FAULT_IN_LOG(Code.DAMAGED_LOG, "%s"),
 
   OF_USERS_CONNECTOR(Code.CONNECTOR, "%s");

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.emberline.it.harness.Replayed;
+import io.emberline.it.extensions.LedgerConnector;
+import io.emberline.it.harness.Figures;
 import io.emberline.it.harness.Run;
 import io.emberline.it.harness.Runs;
 import io.emberline.it.harness.SparkApp;
@@ -51,7 +53,9 @@ class ReplayAgainstLiveIT {
             + byRegion
             + "`");
     spark.sql("SELECT sum(id) FROM sales WHERE status > 's0'").collectAsList();
+    spark.sql("TRUNCATE TABLE sales");
     spark.sql("DROP TABLE sales");
+    spark.read(byRegion).write().mode("append").saveAsTable("made_by_append");
     Dataset<Row> stream =
         spark.session().readStream().schema(spark.orders().schema()).parquet(byRegion);
     spark.stream(stream.writeStream().option("path", spark.path("streamed")));
@@ -70,7 +74,7 @@ class ReplayAgainstLiveIT {
 
     Runs replayed = Replayed.of(logs).runs;
 
-    assertThat(live.actions()).hasSize(15);
+    assertThat(live.actions()).hasSize(17);
     assertSameRuns(replayed, live);
     assertSame(replayed, live, run -> List.of(new TreeMap<>(run.reads()), run.writes()));
     assertThat(replayed.actions()).allSatisfy(run -> assertThat(run.problems()).isEmpty());
@@ -123,6 +127,7 @@ class ReplayAgainstLiveIT {
         replayed, live, run -> figures(run, "inputs", "/inputFacets/inputStatistics/rowCount"));
     assertSame(
         replayed, live, run -> figures(run, "outputs", "/outputFacets/outputStatistics/rowCount"));
+    assertSame(replayed, live, run -> figures(run, "outputs", "/facets/catalog"));
     for (int i = 0; i < live.actions().size(); i++) {
       String size = "/outputs/0/outputFacets/outputStatistics/size";
       boolean leftAnEmptyFile = i == 5; // the INSERT into Delta
@@ -179,6 +184,33 @@ class ReplayAgainstLiveIT {
     assertThat(runs.get(4).problems()).singleElement().asString().contains("where");
     assertThat(replayed.text()).contains("Load with").doesNotContain(PASSWORD, "a-key-of-azure");
     assertThat(live.text()).contains("Load with").doesNotContain(PASSWORD, "a-key-of-azure");
+  }
+
+  @Test
+  void oneConnectorTeachesItsStoreToBoth() throws Exception {
+    Path logs = Replayed.newFolder();
+    SparkApp spark = Replayed.logging(logs);
+    String ledger = LedgerConnector.Ledger.class.getName();
+    Dataset<Row> sales = spark.session().read().format(ledger).option("book", "sales").load();
+    sales.write().format(ledger).option("book", "totals").mode("overwrite").save();
+    sales.write().format(ledger).option("book", "broken").save();
+    Runs live = spark.stop().inOrderOfTime();
+
+    Runs replayed = Replayed.of(logs).runs;
+
+    assertSameRuns(replayed, live);
+    for (Runs runs : List.of(live, replayed)) {
+      Run copy = runs.actions().get(0);
+      assertThat(copy.jobName()).isEqualTo("test_app.execute_save_into_data_source_command.totals");
+      assertThat(copy.reads()).isEqualTo(Map.of("sales", Figures.rowsOnly(3)));
+      assertThat(copy.output("totals").get("namespace").asText()).isEqualTo("ledger://main");
+      assertThat(Run.symlink(copy.output("totals"))).contains("ledger://index", "books.totals");
+      assertThat(copy.problems()).isEmpty();
+      Run broken = runs.actions().get(1);
+      assertThat(broken.reads()).containsOnlyKeys("sales");
+      assertThat(broken.problems())
+          .anyMatch(problem -> problem.contains("the connector's own bug"));
+    }
   }
 
   private static void assertSameRuns(Runs replayed, Runs live) {

@@ -1,6 +1,7 @@
 package io.emberline.agent.internal.runs;
 
 import io.emberline.agent.internal.input.capture.RunKey;
+import io.emberline.agent.internal.lineage.naming.JobNames;
 import io.emberline.agent.internal.runs.lookups.LookupPool;
 import io.emberline.agent.internal.stages.Cluster;
 import io.emberline.facets.Facet;
@@ -33,6 +34,7 @@ final class ApplicationRun {
   String causeOfLoss = QUEUE_OVERFLOW;
 
   private final DriverInfo info;
+  private final JobNames jobNames;
   private final JobScopes jobScopes;
   private final RunEvents events;
 
@@ -50,7 +52,8 @@ final class ApplicationRun {
     options = new RunOptions(settings);
     cluster = new Cluster(info.conf(), info.startMillis());
     scope = new RunScope(lookups);
-    jobScopes = new JobScopes(info, settings, options);
+    jobNames = new JobNames(settings);
+    jobScopes = new JobScopes(info, settings, jobNames);
     events =
         new RunEvents(
             this, jobScopes.ofApplication, jobScopes.application, scope, info.startMillis());
@@ -69,7 +72,12 @@ final class ApplicationRun {
         RunRef.of(
             info.runIds().apply(run.key, startMillis),
             job.namespace(),
-            options.jobName(job.appName(), summary));
+            jobNames.job(
+                job.appName(),
+                summary.command(),
+                summary.jobSuffix(),
+                summary.outputs(),
+                summary.inputs()));
     RunEvents own = new RunEvents(this, job, self, run.scope, startMillis);
     own.addJobFacet(
         run.key.kind() == RunKey.Kind.STREAM

@@ -1,6 +1,7 @@
 package io.emberline.agent.internal.runs;
 
 import io.emberline.agent.internal.input.capture.RunKey;
+import io.emberline.agent.internal.lineage.naming.JobNames;
 import io.emberline.agent.internal.lineage.naming.Namespaces;
 import io.emberline.facets.internal.BoundedMap;
 import io.emberline.facets.internal.RunRef;
@@ -35,17 +36,17 @@ final class JobScopes {
   final JobScope ofApplication;
 
   private final Settings settings;
-  private final RunOptions options;
+  private final JobNames names;
   private final SparkConf conf;
   private final JobScope ofActions;
   private final Map<Map<String, String>, JobScope> bySession =
       new BoundedMap<>(REMEMBERED_SESSIONS);
 
-  JobScopes(DriverInfo info, Settings settings, RunOptions options) {
+  JobScopes(DriverInfo info, Settings settings, JobNames names) {
     this.settings = settings;
-    this.options = options;
+    this.names = names;
     conf = info.conf();
-    String name = options.appName(settings.get(Keys.APP_NAME).orElseGet(this::givenName));
+    String name = names.application(settings.get(Keys.APP_NAME).orElseGet(this::givenName));
     UUID id =
         settings
             .get(Keys.APPLICATION_RUN_ID)
@@ -99,7 +100,7 @@ final class JobScopes {
             : null;
     return JobScope.of(
         values.apply("namespace").map(Namespaces::portable).orElse(application.namespace()),
-        values.apply("appName").map(options::appName).orElse(application.jobName()),
+        values.apply("appName").map(names::application).orElse(application.jobName()),
         parents == null ? application : parents.parent(),
         parents == null ? ofActions.root() : parents.root());
   }

@@ -1,5 +1,6 @@
 package io.emberline.agent.internal.input.log;
 
+import io.emberline.agent.internal.SparkConnectors;
 import io.emberline.agent.internal.guard.Guard;
 import io.emberline.agent.internal.input.log.LogOutcome.Verdict;
 import io.emberline.agent.internal.input.log.files.EventLog;
@@ -14,13 +15,17 @@ import io.emberline.agent.internal.runs.RunOptions;
 import io.emberline.agent.internal.runs.RunTracker;
 import io.emberline.agent.internal.runs.lookups.LookupPool;
 import io.emberline.agent.internal.stores.loading.Extensions;
+import io.emberline.agent.internal.stores.rdds.LoggedRdds;
+import io.emberline.agent.spi.Connector;
+import io.emberline.facets.Problem;
 import io.emberline.facets.internal.Loss;
 import io.emberline.settings.internal.Settings;
 import io.emberline.transports.internal.event.Envelope;
 import java.time.Duration;
-import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -36,7 +41,7 @@ final class LogReplay {
   private final LogClock clock;
   private final LoggedEvents events;
   private final RunTracker tracker;
-  private final List<String> faults = new ArrayList<>();
+  private final Set<Problem> faults = new LinkedHashSet<>();
   private int starts;
 
   private LogReplay(
@@ -47,24 +52,27 @@ final class LogReplay {
     this.header = header;
     clock = new LogClock(header.startMillis);
     Settings settings = options.settingsFor(header.settings);
-    events = new LoggedEvents(RunOptions.sessionKeys(settings), options);
     DriverInfo info = header.application();
     LoggedSettings logged =
         new LoggedSettings(
             header.settings, header.user, header.workingFolder, !header.predates(3, 1));
     Guard guard = new Guard();
+    List<Connector> connectors = new SparkConnectors(Extensions.connectors(guard)).all();
+    LoggedLineage lineage =
+        new LoggedLineage(logged, settings, connectors, LoggedRdds.ofApplication(), log);
+    events = new LoggedEvents(RunOptions.sessionKeys(settings), options, lineage::isOwnFrame);
     Consumer<Envelope> counting = event -> starts += event.eventType().equals("START") ? 1 : 0;
     tracker =
         new RunTracker(
             info,
             settings,
-            new LoggedLineage(logged, settings, log),
+            lineage,
             new LookupPool(LookupPool.LIMIT, () -> {}, guard),
             new Emitter(settings, Extensions.facetProviders(guard), counting.andThen(destination)),
             () -> false,
             guard);
     if (header.lacksStart) {
-      faults.add("The log lacks its beginning, so the application starts with its first job here");
+      faults.add(Loss.LOG_LACKS_START.of());
       tracker.eventsLost(clock.now(), GAP);
     }
   }
@@ -100,7 +108,7 @@ final class LogReplay {
       }
       accept(event);
     }
-    faults.add("The log has no end, so the application is left running");
+    faults.add(Loss.LOG_LACKS_END.of());
     noteOnApplication(reading);
     tracker.leaveOpen(clock.now());
     return outcome();
@@ -111,10 +119,7 @@ final class LogReplay {
       clock.see(event);
       tracker.accept(events.captured(event, clock.now()));
     } catch (RuntimeException e) {
-      String fault = "An event " + event.getClass().getSimpleName() + " could not be understood";
-      if (!faults.contains(fault)) {
-        faults.add(fault);
-      }
+      faults.add(Loss.STRANGE_EVENT.of(event.getClass().getSimpleName()));
     }
   }
 
@@ -127,8 +132,8 @@ final class LogReplay {
   }
 
   private void noteOnApplication(LogReading reading) {
-    faults.addAll(0, reading.notes());
-    faults.forEach(fault -> tracker.noteOnApplication(Loss.FAULT_IN_LOG.of(fault)));
+    reading.notes().forEach(note -> faults.add(Loss.FAULT_IN_LOG.of(note)));
+    faults.forEach(tracker::noteOnApplication);
     tracker.noteOnApplication(Loss.NEVER_LOGGED.of());
     if (events.hasInferredEndings()) {
       tracker.noteOnApplication(Loss.INFERRED_ENDINGS.of());
@@ -141,7 +146,7 @@ final class LogReplay {
             .append(" of '")
             .append(header.settings.getOrDefault("spark.app.name", "unknown"))
             .append("'.");
-    faults.forEach(fault -> remark.append(' ').append(fault).append('.'));
+    faults.forEach(fault -> remark.append(' ').append(fault.message()).append('.'));
     return new LogOutcome(Verdict.REPLAYED, remark.toString());
   }
 }

@@ -12,6 +12,7 @@ import io.emberline.agent.spi.spark.Scala;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.apache.spark.scheduler.SparkListenerEvent;
 import org.apache.spark.scheduler.SparkListenerJobEnd;
@@ -38,13 +39,14 @@ final class LoggedEvents {
 
   final WorkInProgress inProgress = new WorkInProgress();
 
-  private final LoggedNesting nesting = new LoggedNesting();
+  private final LoggedNesting nesting;
   private final JobFailures failures = new JobFailures();
   private final List<String> sessionKeys;
   private final ReplayOptions options;
   private boolean hasInferredEndings;
 
-  LoggedEvents(List<String> sessionKeys, ReplayOptions options) {
+  LoggedEvents(List<String> sessionKeys, ReplayOptions options, Predicate<String> isOwnFrame) {
+    nesting = new LoggedNesting(isOwnFrame);
     this.sessionKeys = sessionKeys;
     this.options = options;
   }

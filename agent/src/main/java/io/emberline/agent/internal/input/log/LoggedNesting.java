@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.spark.sql.execution.ui.SparkListenerSQLExecutionStart;
@@ -19,14 +20,17 @@ import org.jspecify.annotations.Nullable;
 final class LoggedNesting {
   private static final Pattern BATCH =
       Pattern.compile("runId = (\\p{XDigit}{8}(?:-\\p{XDigit}{4}){3}-\\p{XDigit}{12})\\s+batch = ");
-  private static final Pattern DELTAS_FRAME =
-      Pattern.compile("(?m)^(?:org\\.apache\\.spark\\.sql\\.delta|com\\.databricks\\.sql\\.trans)");
 
   private static final Pattern NESTS_ITS_QUERY =
       Pattern.compile(
           "(?:SaveInto|InsertIntoDataSource|MergeInto|Update|Delete|OptimizeTable)\\w*Command\\w*|\\w+(?:AsSelect|ExecV1)");
 
   private final Map<Long, Unfinished> open = new LinkedHashMap<>();
+  private final Predicate<String> isOwnFrame;
+
+  LoggedNesting(Predicate<String> isOwnFrame) {
+    this.isOwnFrame = isOwnFrame;
+  }
 
   private static final class Unfinished {
     final ExecutionPlace place;
@@ -79,7 +83,8 @@ final class LoggedNesting {
 
   /**
    * An execution belongs to the open batch of its streaming query, or to the one open command that
-   * was called from the same place or has called Delta. With several such, it stands alone.
+   * was called from the same place or has called a store's code. With several such, it stands
+   * alone.
    */
   private long inferredRoot(long id, String stack, @Nullable UUID stream) {
     List<Long> roots = new ArrayList<>();
@@ -88,7 +93,7 @@ final class LoggedNesting {
           stream != null
               ? stream.equals(other.place.streamRunId())
               : other.isBareCommand
-                  && (stack.equals(other.stack) || DELTAS_FRAME.matcher(stack).find());
+                  && (stack.equals(other.stack) || stack.lines().anyMatch(isOwnFrame));
       if (isAround && other.place.id() == other.place.rootId()) {
         roots.add(other.place.id());
       }

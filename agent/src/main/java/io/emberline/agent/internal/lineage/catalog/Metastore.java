@@ -6,40 +6,24 @@ import io.emberline.facets.DatasetName;
 import java.net.URI;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import org.apache.spark.sql.SparkSession;
 import org.jspecify.annotations.Nullable;
 
 /** Says by which name Spark's session catalog knows a table, from settings alone. */
-public final class Metastore {
+final class Metastore {
   private static final String GLUE_FACTORY = "AWSGlueDataCatalogHiveClientFactory";
 
   private final Function<String, @Nullable String> settings;
   private final Supplier<URI> warehouse;
   private final DatasetNames names;
 
-  Metastore(SparkSession session, DatasetNames names) {
-    this(
-        key ->
-            firstOf(
-                session.sessionState().conf().getConfString(key, null),
-                session.sparkContext().hadoopConfiguration().get(key)),
-        () ->
-            DatasetNames.qualify(
-                session.sessionState().conf().warehousePath(), session.sparkContext()),
-        names);
-  }
-
-  /**
-   * @param settings gives a setting of Spark's or else of Hadoop's, unless it is blank
-   */
-  public Metastore(
+  Metastore(
       Function<String, @Nullable String> settings, Supplier<URI> warehouse, DatasetNames names) {
     this.settings = settings;
     this.warehouse = warehouse;
     this.names = names;
   }
 
-  public @Nullable DatasetName symlink(String database, String table, URI location) {
+  @Nullable DatasetName symlink(String database, String table, URI location) {
     if (isGlue()) { // EMR sets a metastore's address even then, though it holds no table
       String arn = glueArn(null);
       return arn == null ? null : names.symlink(arn, "table/" + database + "/" + table);
@@ -58,7 +42,7 @@ public final class Metastore {
     return factory != null && factory.endsWith(GLUE_FACTORY);
   }
 
-  public boolean isHive() {
+  boolean isHive() {
     return "hive".equals(setting("spark.sql.catalogImplementation"));
   }
 
@@ -67,7 +51,7 @@ public final class Metastore {
   }
 
   /** AWS is never asked. */
-  public @Nullable String glueArn(@Nullable String catalogId) {
+  @Nullable String glueArn(@Nullable String catalogId) {
     String region = firstOf(System.getenv("AWS_DEFAULT_REGION"), System.getenv("AWS_REGION"));
     String account =
         firstOf(
@@ -76,7 +60,7 @@ public final class Metastore {
     return region == null || account == null ? null : "arn:aws:glue:" + region + ":" + account;
   }
 
-  public @Nullable URI hiveUri() {
+  @Nullable URI hiveUri() {
     String uris = firstOf(setting("spark.sql.hive.metastore.uris"), setting("hive.metastore.uris"));
     return uris == null ? null : SessionTables.hiveUri(uris);
   }

@@ -1,7 +1,7 @@
 package io.emberline.agent.internal.lineage.catalog;
 
 import io.emberline.agent.internal.lineage.naming.DatasetNames;
-import io.emberline.agent.spi.ConnectorContext;
+import io.emberline.agent.spi.Naming;
 import io.emberline.agent.spi.SessionTables;
 import io.emberline.agent.spi.spark.Scala;
 import io.emberline.facets.Dataset;
@@ -11,8 +11,8 @@ import java.net.URI;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.function.Supplier;
 import org.apache.hadoop.fs.Path;
-import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.TableIdentifier;
 import org.apache.spark.sql.catalyst.catalog.CatalogTable;
 import org.apache.spark.sql.types.StructType;
@@ -20,14 +20,14 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /** Describes the tables of Spark's session catalog from settings and memory. */
-public final class SessionCatalogView implements SessionTables {
+public class SessionCatalogView implements SessionTables {
   private final Metastore metastore;
-  private final TableMemory memory;
-  private final ConnectorContext context;
+  final TableMemory memory;
+  final Naming context;
 
   public SessionCatalogView(
-      SparkSession session, DatasetNames names, TableMemory memory, ConnectorContext context) {
-    metastore = new Metastore(session, names);
+      Supplier<URI> warehouse, DatasetNames names, TableMemory memory, Naming context) {
+    metastore = new Metastore(context::setting, warehouse, names);
     this.memory = memory;
     this.context = context;
   }
@@ -50,7 +50,9 @@ public final class SessionCatalogView implements SessionTables {
       return Objects.requireNonNullElse(
           knownLocation(table.identifier()), usualLocation(table.identifier()));
     }
-    return given.getScheme() != null ? given : context.qualify(given.getPath());
+    return given.getScheme() != null
+        ? given
+        : Objects.requireNonNullElse(context.qualify(given.getPath()), given);
   }
 
   @Override

@@ -22,10 +22,19 @@ public final class TableMemory {
 
   private static final int MAX_TABLES = 500;
 
-  private final Map<String, KnownTable> tables = new BoundedMap<>(MAX_TABLES);
+  private final Map<String, KnownTable> tables;
   private final Map<String, URI> databases = new BoundedMap<>(MAX_TABLES);
   private final Map<DatasetName, Dataset> descriptions = new BoundedMap<>(MAX_TABLES);
   private final Set<String> warnedOf = new HashSet<>();
+
+  public TableMemory() {
+    this(MAX_TABLES);
+  }
+
+  /** Tables without schemas are small, so a replay can keep more. */
+  public TableMemory(int maxTables) {
+    tables = new BoundedMap<>(maxTables);
+  }
 
   public static String key(TableIdentifier table) {
     return key(SESSION_CATALOG, databaseOf(table) + "." + table.table());

@@ -6,10 +6,11 @@ import io.emberline.agent.internal.input.capture.ExecutionUpdate;
 import io.emberline.agent.internal.input.capture.JobStarted;
 import io.emberline.agent.internal.input.capture.Snapshot;
 import io.emberline.agent.internal.lineage.naming.JobNames;
+import io.emberline.agent.internal.plantext.LoggedNode;
 import io.emberline.agent.internal.runs.Footprint;
 import io.emberline.agent.internal.runs.Footprint.Effect;
 import io.emberline.agent.internal.runs.RunLineage;
-import io.emberline.agent.internal.runs.RunScope;
+import io.emberline.agent.spi.LoggedUse;
 import io.emberline.agent.spi.spark.Scala;
 import io.emberline.facets.internal.Loss;
 import java.util.ArrayList;
@@ -21,7 +22,6 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Function;
 import org.apache.spark.scheduler.SparkListenerEvent;
 import org.apache.spark.sql.execution.ui.SparkListenerDriverAccumUpdates;
 import org.apache.spark.sql.execution.ui.SparkListenerSQLAdaptiveExecutionUpdate;
@@ -31,28 +31,19 @@ import org.jspecify.annotations.Nullable;
 /** The datasets of a root SQL execution and all inside it, from their logged plans and metrics. */
 final class LoggedAction implements RunLineage {
   private final long rootId;
-  private final RunScope scope;
-  private final LoggedCatalog catalog;
-  private final LoggedRdds rdds;
-  private final Function<UUID, StreamOutline> streams;
+  private final LoggedContext context;
+  private final LoggedJobs jobs;
   private final LoggedFigures figures;
   private final Map<Long, LoggedExecution> executions = new TreeMap<>();
   private @Nullable StreamOutline stream;
   private @Nullable String failure;
   private boolean ranJob;
 
-  LoggedAction(
-      long rootId,
-      RunScope scope,
-      LoggedCatalog catalog,
-      LoggedRdds rdds,
-      Function<UUID, StreamOutline> streams) {
+  LoggedAction(long rootId, LoggedContext context, LoggedJobs jobs) {
     this.rootId = rootId;
-    this.scope = scope;
-    this.catalog = catalog;
-    this.rdds = rdds;
-    this.streams = streams;
-    figures = new LoggedFigures(scope.totals());
+    this.context = context;
+    this.jobs = jobs;
+    figures = new LoggedFigures(context.scope.totals());
   }
 
   @Override
@@ -65,25 +56,24 @@ final class LoggedAction implements RunLineage {
       failure = ((ExecutionEnded) snapshot).loggedFailure();
     } else if (snapshot instanceof JobStarted) {
       ranJob = true;
-      rdds.jobStarted((JobStarted) snapshot);
+      jobs.started((JobStarted) snapshot);
       // Spark redacts some credentials in its settings, but none in the properties of a job.
-      catalog.secrets.learn(Scala.options(((JobStarted) snapshot).event().properties()));
+      context.registerSecrets(Scala.options(((JobStarted) snapshot).event().properties()));
     }
   }
 
   private void started(ExecutionStarted snapshot) {
     SparkListenerSQLExecutionStart start = snapshot.event();
     Map<String, String> changed = Scala.options(start.modifiedConfigs());
-    catalog.settings.changed(changed);
-    catalog.secrets.learnSession(changed);
+    context.application.settings.changed(changed);
+    context.application.secrets().learnSession(changed);
     UUID streamRunId = snapshot.place().streamRunId();
     if (start.executionId() == rootId && streamRunId != null) {
-      stream = streams.apply(streamRunId);
+      stream = context.application.outlineOf(streamRunId, context);
+      // On Spark 4.3, a batch's own scan is also in the plans of a foreachBatch function.
+      context.watchedFolders.addAll(stream.folders);
     }
-    // On Spark 4.3, a batch's own scan is also in the plans of a foreachBatch function.
-    FileUses files = new FileUses(catalog, stream != null ? stream.folders : List.of());
-    LoggedExecution execution =
-        new LoggedExecution(start, snapshot.place().parentId(), catalog, files);
+    LoggedExecution execution = new LoggedExecution(start, snapshot.place().parentId(), context);
     executions.put(execution.id, execution);
     execution.planned(start.sparkPlanInfo(), start.physicalPlanDescription());
   }
@@ -105,11 +95,6 @@ final class LoggedAction implements RunLineage {
 
   /** Nobody waits for a replayed START, so it goes out with the ending and names everything. */
   @Override
-  public @Nullable Footprint planned() {
-    return null;
-  }
-
-  @Override
   public CompletableFuture<Footprint> settle(boolean hasSucceeded) {
     return CompletableFuture.completedFuture(footprint(hasSucceeded));
   }
@@ -123,8 +108,8 @@ final class LoggedAction implements RunLineage {
       return Footprint.of(Effect.INTERNAL, "").build();
     }
     Footprint summary = summary(root, hasSucceeded);
-    boolean isUsers = stream == null && !root.calledMethod.contains(".delta.");
-    return isUsers ? rdds.keptForStages(summary) : summary;
+    boolean isUsers = stream == null && !context.application.isOwnFrame(root.calledMethod);
+    return isUsers ? jobs.keptForStages(summary) : summary;
   }
 
   /** Spark 4 logs a statement that does not compile, under an error of the class 42. */
@@ -132,35 +117,35 @@ final class LoggedAction implements RunLineage {
     if (failure != null && !ranJob && failure.contains("SQLSTATE: 42")) {
       return Footprint.of(Effect.INTERNAL, "").build();
     }
-    scope.problems().add(Loss.NO_LOGGED_PLAN.of());
+    context.scope.problems().add(Loss.NO_LOGGED_PLAN.of());
     return Footprint.of(ranJob || failure != null ? Effect.READS : Effect.NONE, "unknown").build();
   }
 
   private Footprint summary(LoggedExecution root, boolean hasSucceeded) {
     UseTally reads = reads();
     UseTally writes = new UseTally();
-    List<NestedWrites> statements = statements();
-    for (NestedWrites statement : statements) {
-      if (ranJob || !hasSucceeded || !statement.outermost().needsJob()) {
-        statement.addTo(reads, writes, figures, catalog, hasSucceeded);
+    List<LoggedStatement> statements = statements();
+    for (LoggedStatement statement : statements) {
+      if (ranJob || !hasSucceeded || !statement.outermost.needsJob()) {
+        statement.addTo(reads, writes, figures, context.tables(), hasSucceeded);
       }
     }
     if (statements.isEmpty() && stream != null && stream.fileSink != null && ranJob) {
-      writes.add(LoggedUse.of(stream.fileSink), figures.ofFileWriter(executions.keySet()));
+      writes.add(stream.fileSink, figures.ofFileWriter(executions.keySet()));
     } else if (statements.isEmpty() && root.strangeCommand != null && ranJob) {
-      reads.add(LoggedUse.unknown("what " + root.strangeCommand + " changed"), null);
+      reads.add(LoggedUse.unknown(Loss.NO_LOGGED_CHANGE.of(root.strangeCommand)).build(), null);
     }
     // An iterator's jobs come after its end. Other executions without a job only made an RDD.
     if (!ranJob && hasSucceeded && writes.isEmpty() && !root.calledMethod.endsWith("Iterator")) {
       return Footprint.of(Effect.NONE, "").build();
     }
     if (root.calledMethod.endsWith("heckpoint")) {
-      rdds.checkpointed(reads.datasets());
+      jobs.checkpointed(reads.datasets());
     }
-    NestedWrites namer = statements.isEmpty() ? null : statements.get(0);
+    LoggedStatement namer = statements.isEmpty() ? null : statements.get(0);
     String command = JobNames.normalize(namer == null ? root.command : namer.command);
     return UseTally.summary(
-            command, reads, writes, scope.problems(), hasSucceeded && stream == null)
+            command, reads, writes, context.scope.problems(), hasSucceeded && stream == null)
         .jobSuffix(namer == null ? null : namer.jobSuffix())
         .build();
   }
@@ -173,7 +158,7 @@ final class LoggedAction implements RunLineage {
         boolean mayScanBatch = stream != null && execution.id != rootId;
         execution.scans.forEach(
             (key, scan) -> {
-              if (!mayScanBatch || !scan.isOfRdd()) {
+              if (!scan.use.isBookkeeping() && !(mayScanBatch && scan.isOfRdd)) {
                 scans.put(key, scan);
               }
             });
@@ -181,32 +166,32 @@ final class LoggedAction implements RunLineage {
     }
     UseTally reads = new UseTally();
     for (LoggedScan scan : scans.values()) {
-      Integer rddId = scan.rddId();
+      Integer rddId = scan.rddId;
       if (rddId != null) {
-        rdds.addSources(rddId, scope.totals(), reads);
+        jobs.addSources(rddId, reads);
       } else {
-        reads.add(scan.use(), scan.volume(figures));
+        reads.add(scan.use, scan.volume(figures));
       }
-      if (scan.isRepeated() && !scan.use().datasets().isEmpty()) {
-        scope.problems().add(Loss.ROWS_READ_REPEATEDLY.of());
+      if (scan.isRepeated && !scan.use.datasets().isEmpty()) {
+        context.scope.problems().add(Loss.ROWS_READ_REPEATEDLY.of());
       }
     }
     return reads;
   }
 
   /** Groups the executions by the outermost write that each ran inside. */
-  private List<NestedWrites> statements() {
-    List<NestedWrites> statements = new ArrayList<>();
-    Map<Long, NestedWrites> byExecution = new HashMap<>();
+  private List<LoggedStatement> statements() {
+    List<LoggedStatement> statements = new ArrayList<>();
+    Map<Long, LoggedStatement> byExecution = new HashMap<>();
     for (LoggedExecution execution : executions.values()) {
-      NestedWrites around = byExecution.get(execution.parentId);
+      LoggedStatement around = byExecution.get(execution.parentId);
       if (around != null) {
         around.add(execution);
         byExecution.put(execution.id, around);
         continue;
       }
-      for (LoggedWrite write : execution.writes) {
-        NestedWrites statement = new NestedWrites(write, execution);
+      for (Map.Entry<LoggedNode, LoggedUse> write : execution.writes) {
+        LoggedStatement statement = new LoggedStatement(write, execution);
         statements.add(statement);
         byExecution.put(execution.id, statement);
       }

@@ -6,6 +6,8 @@ import io.emberline.agent.internal.plantext.Arguments;
 import io.emberline.agent.internal.plantext.LoggedNode;
 import io.emberline.agent.internal.plantext.PlanDescription;
 import io.emberline.agent.internal.spark.Executions;
+import io.emberline.agent.spi.LoggedEndpoint;
+import io.emberline.agent.spi.LoggedUse;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -26,9 +28,6 @@ final class LoggedExecution {
           "Execute |(?:Gpu|Photon)?(?:Atomic|Append|Overwrite|Replace|WriteDelta|WriteToData"
               + "|DeleteFrom|(?:Create|Drop|Alter|Rename)Table)");
 
-  /** Spark reads the first line of a CSV file in this way, to learn its columns. */
-  private static final String READS_HEADER = "(length(trim(value#";
-
   final long id;
   final long parentId;
   final String calledMethod;
@@ -41,24 +40,21 @@ final class LoggedExecution {
   /** Adaptive execution replaces scans, and may drop one that has run, so every one is kept. */
   final Map<Object, LoggedScan> scans = new LinkedHashMap<>();
 
-  final List<LoggedWrite> writes = new ArrayList<>(1);
+  final List<Map.Entry<LoggedNode, LoggedUse>> writes = new ArrayList<>(1);
   final Set<Long> metricIds = new HashSet<>();
 
   /** The kind of its command, if that is one which nothing here understands. */
   @Nullable String strangeCommand;
 
-  private final LoggedCatalog catalog;
-  private final FileUses files;
+  private final LoggedContext context;
   private final Map<String, Arguments> firstArguments = new HashMap<>(2);
-  private boolean infersSchema;
+  private final boolean infersSchema;
   private boolean scansOnlyObjects = true;
 
-  LoggedExecution(
-      SparkListenerSQLExecutionStart start, long parentId, LoggedCatalog catalog, FileUses files) {
+  LoggedExecution(SparkListenerSQLExecutionStart start, long parentId, LoggedContext context) {
     id = start.executionId();
     this.parentId = parentId;
-    this.catalog = catalog;
-    this.files = files;
+    this.context = context;
     calledMethod = Executions.calledMethod(start.details());
     infersSchema = Executions.isSchemaInference(calledMethod);
     LoggedNode top = new LoggedNode(start.sparkPlanInfo());
@@ -69,29 +65,27 @@ final class LoggedExecution {
   }
 
   void planned(SparkPlanInfo plan, @Nullable String text) {
-    catalog.secrets.learnKeys(CipherKeys.inText(text == null ? "" : text));
+    context.application.secrets().learnKeys(CipherKeys.inText(text == null ? "" : text));
     if (isPlanned && !infersSchema) {
-      PlanDescription description = new PlanDescription(text);
       writes.clear();
-      visit(new LoggedNode(plan), description, new ScanNodes(catalog, files, description), false);
+      visit(new LoggedNode(plan), new PlanDescription(text), false);
     }
   }
 
-  /** Whether it is Spark's own work, or Delta's on its log. */
+  /** Whether it is Spark's own work, or a store's on its books. */
   boolean isInternal() {
     return infersSchema
         || (writes.isEmpty()
             && !scans.isEmpty()
-            && scans.values().stream().allMatch(scan -> scan.deltaLogOf() != null));
+            && scans.values().stream().allMatch(scan -> scan.use.isBookkeeping()));
   }
 
-  /** Whether it reads just an RDD of objects, as Delta does to prepare a stream's first batch. */
+  /** Whether it reads just an RDD of objects, as a store may to prepare a stream's first batch. */
   boolean scansOnlyObjects() {
     return scansOnlyObjects && !scans.isEmpty();
   }
 
-  private void visit(
-      LoggedNode node, PlanDescription description, ScanNodes reader, boolean isRepeated) {
+  private void visit(LoggedNode node, PlanDescription description, boolean isRepeated) {
     List<LoggedNode> children = node.children();
     metricIds.addAll(node.metricIds());
     if (COMMAND.matcher(node.name()).lookingAt()) {
@@ -100,42 +94,38 @@ final class LoggedExecution {
       Arguments first = firstArguments.computeIfAbsent(node.name(), name -> arguments);
       readCommand(node, arguments.text().isEmpty() ? first : arguments);
     } else if (node.name().contains("Scan") && !node.name().contains("InMemoryTable")) {
-      readScan(node, reader, isRepeated); // any children are its subqueries
+      readScan(node, description, isRepeated); // any children are its subqueries
     } else if (children.isEmpty() && !node.name().equals(command)) {
-      readScan(node, reader, isRepeated);
+      readScan(node, description, isRepeated);
     }
     boolean repeatsChildren =
         node.kind().equals("CartesianProduct") || (isRepeated && !node.name().contains("Exchange"));
-    children.forEach(child -> visit(child, description, reader, repeatsChildren));
+    children.forEach(child -> visit(child, description, repeatsChildren));
   }
 
-  private void readScan(LoggedNode node, ScanNodes reader, boolean isRepeated) {
-    Object key =
-        Objects.requireNonNullElse(node.metric(ScanNodes.ROWS, "output rows"), node.text());
+  private void readScan(LoggedNode node, PlanDescription description, boolean isRepeated) {
+    Object key = Objects.requireNonNullElse(LoggedScan.rowsMetric(node), node.text());
     scansOnlyObjects &= node.name().equals("Scan");
-    infersSchema |= command.equals("CollectLimit") && node.text().contains(READS_HEADER);
-    LoggedScan scan = scans.containsKey(key) ? scans.get(key) : reader.read(node);
+    LoggedScan scan =
+        scans.computeIfAbsent(key, unseen -> LoggedScan.of(node, command, description, context));
     if (scan != null) {
-      scans.put(key, isRepeated ? scan.toBuilder().isRepeated(true).build() : scan);
+      scan.isRepeated |= isRepeated;
     }
   }
 
   private void readCommand(LoggedNode node, Arguments arguments) {
     for (String part : arguments.parts()) {
       if (part.startsWith("[") || part.startsWith("Map(")) { // Spark redacts only some options
-        catalog.secrets.learn(Arguments.options(part));
+        context.registerSecrets(Arguments.options(part));
       }
     }
     String kind = node.kind().replaceAll("^(?:Gpu|Photon)|Edge$", "");
-    for (CommandReader family :
-        List.of(
-            new FileCommands(catalog), new SourceCommands(catalog), new CatalogCommands(catalog))) {
-      LoggedWrite.Builder write = family.read(node, kind, arguments);
-      if (write != null) {
-        writes.add(write.build());
-        return;
-      }
+    LoggedUse write =
+        context.ask(new LoggedPlace(context, LoggedEndpoint.Kind.COMMAND, kind, arguments.text()));
+    if (write == null) {
+      strangeCommand = kind;
+    } else {
+      writes.add(Map.entry(node, write));
     }
-    strangeCommand = kind;
   }
 }

@@ -4,16 +4,14 @@ import io.emberline.agent.internal.guard.privacy.Secrets;
 import io.emberline.agent.internal.input.capture.JobStarted;
 import io.emberline.agent.internal.input.capture.StreamStarted;
 import io.emberline.agent.internal.input.log.files.LogReading;
+import io.emberline.agent.internal.lineage.catalog.TableMemory;
 import io.emberline.agent.internal.lineage.naming.DatasetNames;
 import io.emberline.agent.internal.runs.Footprint;
 import io.emberline.agent.internal.runs.LineageSource;
 import io.emberline.agent.internal.runs.RunLineage;
 import io.emberline.agent.internal.runs.RunScope;
-import io.emberline.agent.internal.spark.Executions;
-import io.emberline.agent.internal.stores.rdds.RddJobLineage;
+import io.emberline.agent.spi.Connector;
 import io.emberline.agent.spi.spark.Scala;
-import io.emberline.facets.Dataset;
-import io.emberline.facets.internal.BoundedMap;
 import io.emberline.settings.internal.Settings;
 import java.util.HashMap;
 import java.util.List;
@@ -21,60 +19,65 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import org.apache.spark.scheduler.StageInfo;
-import org.apache.spark.storage.RDDInfo;
 import org.jspecify.annotations.Nullable;
 
 /** Says what the runs of a logged application read and wrote, as far as its log has it. */
 public final class LoggedLineage implements LineageSource {
-  private static final int REMEMBERED_CHECKPOINTS = 1_000;
+  private static final int REMEMBERED_TABLES = 10_000;
 
-  private final LoggedCatalog catalog;
+  final LoggedSettings settings;
+  final DatasetNames names;
+  final List<Connector> connectors;
+  final TableMemory memory = new TableMemory(REMEMBERED_TABLES);
+
+  private final Secrets secrets;
+  private final Function<LoggedContext, LoggedJobs> jobs;
   private final ProgressReports reports;
   private final Map<UUID, StreamOutline> streams = new HashMap<>();
-  private final Map<Integer, List<Dataset>> checkpoints = new BoundedMap<>(REMEMBERED_CHECKPOINTS);
 
   /**
    * @param log starts another pass over the given kinds of event
    */
   public LoggedLineage(
-      LoggedSettings logged, Settings settings, Function<Predicate<String>, LogReading> log) {
-    catalog =
-        new LoggedCatalog(logged, new DatasetNames(settings), new Secrets(settings, logged.all()));
+      LoggedSettings logged,
+      Settings settings,
+      List<Connector> connectors,
+      Function<LoggedContext, LoggedJobs> jobs,
+      Function<Predicate<String>, LogReading> log) {
+    this.settings = logged;
+    this.connectors = connectors;
+    this.jobs = jobs;
+    names = new DatasetNames(settings);
+    secrets = new Secrets(settings, logged.all());
     reports = new ProgressReports(log);
+  }
+
+  /** Whether a frame of a stack is some store's own code. */
+  public boolean isOwnFrame(String frame) {
+    return connectors.stream().anyMatch(connector -> connector.ownsFrame(frame));
   }
 
   @Override
   public Secrets secrets() {
-    return catalog.secrets;
+    return secrets;
   }
 
   @Override
   public RunLineage ofExecution(long rootId, RunScope scope) {
-    return new LoggedAction(
-        rootId, scope, catalog, new LoggedRdds(catalog, checkpoints), this::outlineOf);
+    LoggedContext context = new LoggedContext(this, scope);
+    return new LoggedAction(rootId, context, jobs.apply(context));
   }
 
   @Override
   public @Nullable RunLineage ofJob(JobStarted job, RunScope scope) {
-    catalog.secrets.learn(Scala.options(job.event().properties()));
-    StageInfo stage = job.lastStage();
-    if (stage == null || RddJobLineage.isPreparation(stage) || RddJobLineage.isOfSparkSql(stage)) {
-      return null;
-    }
-    LoggedRdds rdds = new LoggedRdds(catalog, checkpoints);
-    rdds.jobStarted(job);
-
-    RDDInfo last = rdds.last();
-    boolean saves =
-        stage.details().contains(".SparkHadoopWriter$.")
-            || Executions.calledMethod(stage.details()).contains(".saveAs");
-    return last == null ? null : new LoggedJob(rdds, last, saves, scope);
+    secrets.learn(Scala.options(job.event().properties()));
+    return jobs.apply(new LoggedContext(this, scope)).alone(job);
   }
 
   @Override
   public Footprint streamStarted(StreamStarted stream, RunScope scope) {
-    return outlineOf(stream.event().runId()).summary(scope.problems());
+    return outlineOf(stream.event().runId(), new LoggedContext(this, scope))
+        .summary(scope.problems());
   }
 
   @Override
@@ -82,8 +85,8 @@ public final class LoggedLineage implements LineageSource {
     streams.remove(runId);
   }
 
-  private StreamOutline outlineOf(UUID runId) {
+  StreamOutline outlineOf(UUID runId, LoggedContext context) {
     return streams.computeIfAbsent(
-        runId, id -> new StreamOutline(reports.descriptionsOf(id), catalog));
+        runId, id -> new StreamOutline(reports.descriptionsOf(id), context));
   }
 }

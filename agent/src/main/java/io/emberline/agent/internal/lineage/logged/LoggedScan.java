@@ -1,82 +1,116 @@
 package io.emberline.agent.internal.lineage.logged;
 
-import com.google.auto.value.AutoValue;
+import io.emberline.agent.internal.plantext.Arguments;
+import io.emberline.agent.internal.plantext.LoggedNode;
+import io.emberline.agent.internal.plantext.PathList;
+import io.emberline.agent.internal.plantext.PlanDescription;
+import io.emberline.agent.spi.LoggedEndpoint;
+import io.emberline.agent.spi.LoggedUse;
+import io.emberline.facets.Problem;
 import io.emberline.facets.Volume;
-import java.net.URI;
+import io.emberline.facets.internal.Loss;
+import java.util.Objects;
 import java.util.OptionalLong;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.apache.spark.sql.catalyst.TableIdentifier;
 import org.jspecify.annotations.Nullable;
 
-/** A leaf of a logged plan that reads something, with the ids of the metrics that count it. */
-@AutoValue
-abstract class LoggedScan {
-  abstract LoggedUse use();
+/**
+ * A leaf of a logged plan that reads something. Vendors rename scans, but keep their text's shape.
+ */
+final class LoggedScan {
+  private static final Pattern READS_NOTHING =
+      Pattern.compile(
+          "(?:Photon|Gpu|Comet|Columnar)?(?:Range|LocalTableScan|CommandResult|EmptyRelation"
+              + "|Reused\\w+|Scan OneRowRelation)(?:Exec)?\\b|MicroBatchScan");
 
-  abstract @Nullable Long rowsMetric();
+  /** A store has answered {@code count}, {@code min} or {@code max} from its metadata. */
+  private static final Pattern PUSHED_AGGREGATE =
+      Pattern.compile("LocalTableScan \\[(?:(?:count|min|max)\\(|none#)");
 
-  abstract @Nullable Long bytesMetric();
+  private static final Pattern LOCATION =
+      Pattern.compile("Location: (.*?)(?:, [A-Z]\\w+: |$)", Pattern.DOTALL);
+  private static final Pattern RELATION = Pattern.compile("^(?:Photon|Gpu|Comet)?Scan ([\\w.$]+)");
+  private static final Pattern TABLE_IN_NAME = Pattern.compile("Scan\\w* \\S+ (\\S+) *$");
 
-  abstract @Nullable Long filesMetric();
+  final LoggedUse use;
 
   /**
    * Whether a cartesian product reads it many times, so that its metric is no count of its rows.
    */
-  abstract boolean isRepeated();
+  boolean isRepeated;
 
-  abstract boolean isOfRdd();
+  boolean isOfRdd;
 
   /** The RDD that it reads, whose own sources only the jobs show. */
-  abstract @Nullable Integer rddId();
+  @Nullable Integer rddId;
 
-  /** The Delta table whose log it reads. */
-  abstract @Nullable URI deltaLogOf();
+  private final LoggedNode node;
 
-  /** Whether it reads the rows that its statement is about to replace or delete. */
-  abstract boolean findsRowsToChange();
-
-  abstract @Nullable String icebergName();
-
-  static Builder of(LoggedUse use) {
-    return new AutoValue_LoggedScan.Builder()
-        .use(use)
-        .isRepeated(false)
-        .isOfRdd(false)
-        .findsRowsToChange(false);
+  private LoggedScan(LoggedNode node, LoggedUse use) {
+    this.node = node;
+    this.use = use;
   }
 
-  abstract Builder toBuilder();
-
-  /** Returns null for a scan that did not run: a cache stood in for it, or a later plan's copy. */
-  final @Nullable Volume volume(LoggedFigures figures) {
-    OptionalLong files = figures.ofDriver(filesMetric());
-    if (files.isEmpty() && !figures.wasReported(rowsMetric())) {
+  /** Returns null for a leaf that is known to read no dataset. */
+  static @Nullable LoggedScan of(
+      LoggedNode leaf, String topNode, PlanDescription description, LoggedContext context) {
+    if (PUSHED_AGGREGATE.matcher(leaf.text()).lookingAt()) {
+      return new LoggedScan(
+          leaf, LoggedUse.unknown(Loss.NO_LOGGED_AGGREGATE.of()).unmetered().build());
+    }
+    if (READS_NOTHING.matcher(leaf.text()).lookingAt()) {
       return null;
     }
-    OptionalLong rows = isRepeated() ? OptionalLong.empty() : figures.rowsOf(rowsMetric());
-    return Volume.of(rows, figures.ofDriver(bytesMetric()), files);
+    LoggedPlace place = placeOf(leaf, description, context);
+    place.topNode = topNode;
+    LoggedUse use = context.ask(place);
+    if (use != null) {
+      TableIdentifier table = use.isNamedLater() ? use.table() : null;
+      use = table == null ? use : context.tables().use(table).meter(use.meter()).build();
+      return use.equals(LoggedUse.NONE) ? null : new LoggedScan(leaf, use);
+    }
+    if (!leaf.name().matches("Scan(?: ExistingRDD.*)?")) {
+      return new LoggedScan(leaf, LoggedUse.unknown(Loss.NO_LOGGED_SCAN.of(leaf.kind())).build());
+    }
+    Problem gap = Loss.NO_LOGGED_RDD.of("an RDD behind a DataFrame");
+    LoggedScan scan = new LoggedScan(leaf, LoggedUse.unknown(gap).unmetered().build());
+    scan.isOfRdd = true;
+    scan.rddId = description.rddBehind(leaf);
+    return scan;
   }
 
-  @AutoValue.Builder
-  abstract static class Builder {
-    abstract Builder use(LoggedUse use);
+  static @Nullable Long rowsMetric(LoggedNode leaf) {
+    return leaf.metric("number of output rows", "output rows");
+  }
 
-    abstract Builder rowsMetric(@Nullable Long id);
+  /** Returns null for a scan that did not run: a cache stood in for it, or a later plan's copy. */
+  @Nullable Volume volume(LoggedFigures figures) {
+    OptionalLong rows = isRepeated ? OptionalLong.empty() : figures.rowsOf(rowsMetric(node));
+    Volume volume = use.meter().measure(new NodeResult(node, figures, Set.of(), rows));
+    return volume != null && (volume.files().isPresent() || figures.wasReported(rowsMetric(node)))
+        ? volume
+        : null;
+  }
 
-    abstract Builder bytesMetric(@Nullable Long id);
-
-    abstract Builder filesMetric(@Nullable Long id);
-
-    abstract Builder isRepeated(boolean isRepeated);
-
-    abstract Builder isOfRdd(boolean isOfRdd);
-
-    abstract Builder rddId(@Nullable Integer id);
-
-    abstract Builder deltaLogOf(@Nullable URI table);
-
-    abstract Builder findsRowsToChange(boolean finds);
-
-    abstract Builder icebergName(@Nullable String name);
-
-    abstract LoggedScan build();
+  private static LoggedPlace placeOf(
+      LoggedNode leaf, PlanDescription description, LoggedContext context) {
+    String metadata = leaf.metadata().get("Location");
+    String location = metadata != null ? metadata : new Arguments(leaf.text()).find(LOCATION);
+    boolean mayBeCut = metadata != null && context.application.settings.cutsPathLists;
+    PathList listed = location == null ? null : PathList.parse(location, mayBeCut);
+    Arguments name = new Arguments(leaf.name());
+    if (listed == null) {
+      String relation = Objects.requireNonNullElse(name.find(RELATION), leaf.kind());
+      return new LoggedPlace(context, LoggedEndpoint.Kind.SCAN, relation, leaf.text());
+    }
+    listed = description.completed(listed);
+    LoggedPlace files =
+        new LoggedPlace(context, LoggedEndpoint.Kind.SCAN, listed.index(), leaf.text());
+    files.paths = listed;
+    return files
+        .at(listed.paths().isEmpty() ? null : listed.paths().get(0))
+        .named(LoggedPlace.parseTable(name.find(TABLE_IN_NAME)));
   }
 }

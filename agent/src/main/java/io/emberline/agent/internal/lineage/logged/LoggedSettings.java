@@ -4,7 +4,6 @@ import io.emberline.agent.internal.plantext.Arguments;
 import java.net.URI;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.Set;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
@@ -40,19 +39,14 @@ public final class LoggedSettings {
     return values;
   }
 
-  Set<String> keys() {
-    return values.keySet();
-  }
-
   void changed(Map<String, String> inSession) {
     values.putAll(inSession);
   }
 
   /** Completes a path on the driver's own disk. */
-  @Nullable URI local(String relative) {
-    return workingFolder == null
-        ? null
-        : new Path(new Path("file", null, workingFolder), relative).toUri();
+  URI local(String relative) {
+    return new Path(new Path("file", null, workingFolder == null ? "/" : workingFolder), relative)
+        .toUri();
   }
 
   /**

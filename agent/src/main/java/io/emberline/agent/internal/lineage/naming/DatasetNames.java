@@ -99,12 +99,7 @@ public final class DatasetNames {
 
   /** Returns the last two parts of a location, which end the name of a job that writes there. */
   public String jobSuffix(URI location) {
-    return lastTwoParts(trimmers.trim(FilesystemDatasetUtils.fromLocation(location).getName()));
-  }
-
-  public static String lastTwoParts(String name) {
-    int last = name.lastIndexOf('/');
-    return last <= 0 ? name : name.substring(name.lastIndexOf('/', last - 1) + 1).replace('/', '_');
+    return JobNames.ofPath(trimmers.trim(FilesystemDatasetUtils.fromLocation(location).getName()));
   }
 
   /** Completes a path as the user typed it, the way Hadoop would, without calling the storage. */

@@ -1,14 +1,71 @@
 package io.emberline.agent.internal.lineage.naming;
 
+import io.emberline.agent.spi.spark.Scala;
+import io.emberline.facets.Dataset;
+import io.emberline.facets.internal.names.StableNames;
+import io.emberline.settings.internal.Keys;
+import io.emberline.settings.internal.Redactor;
+import io.emberline.settings.internal.Settings;
 import java.text.Normalizer;
+import java.util.List;
 import java.util.stream.Collectors;
+import org.apache.spark.sql.catalyst.TableIdentifier;
+import org.jspecify.annotations.Nullable;
 
 /** Makes job names as openlineage-spark does, so that a job keeps its history. */
 public final class JobNames {
   private static final String JDBC = "JDBCRelation(";
   private static final int MAX_TABLES = 5;
 
-  private JobNames() {}
+  private final boolean appendsDatasetName;
+  private final boolean isStable;
+
+  public JobNames(Settings settings) {
+    appendsDatasetName = settings.get(Keys.APPEND_DATASET_NAME);
+    isStable = settings.get(Keys.NAMES) == Keys.NameStyle.STABLE;
+  }
+
+  public String application(String given) {
+    String name = Redactor.PATTERNS.mask(given); // normalised, a credential has no shape
+    return normalize(isStable ? StableNames.application(name) : name);
+  }
+
+  /** Returns {@code <application>.<command>[.<suffix>]}, or a name that lasts. */
+  public String job(
+      String application,
+      String command,
+      @Nullable String suffix,
+      List<Dataset> outputs,
+      List<Dataset> inputs) {
+    boolean isNamedByUser = command.indexOf('.') >= 0;
+    if (isStable && !isNamedByUser) {
+      String name = StableNames.job(application, namesOf(outputs), namesOf(inputs));
+      return name.equals(application) ? application + ".unknown" : name;
+    }
+    String name = application + "." + command;
+    return suffix != null && appendsDatasetName
+        ? name + "." + Redactor.PATTERNS.mask(suffix).replace('.', '_')
+        : name;
+  }
+
+  private static List<String> namesOf(List<Dataset> datasets) {
+    return datasets.stream().map(dataset -> dataset.name().name()).collect(Collectors.toList());
+  }
+
+  /** Returns the suffix of a stream that writes, or else reads, these datasets. */
+  public static @Nullable String ofDatasets(List<Dataset> datasets) {
+    return datasets.isEmpty() ? null : ofPath(datasets.get(0).name().name());
+  }
+
+  static String ofPath(String name) {
+    int last = name.lastIndexOf('/');
+    return last <= 0 ? name : name.substring(name.lastIndexOf('/', last - 1) + 1).replace('/', '_');
+  }
+
+  static String ofTable(TableIdentifier table) {
+    String database = Scala.orNull(table.database());
+    return database == null ? table.table() : database + "_" + table.table();
+  }
 
   /**
    * Returns the part of a plan node's name that may name a job. A scan is named after its relation,

@@ -1,5 +1,6 @@
 package io.emberline.agent.internal.lineage.plans;
 
+import io.emberline.agent.internal.lineage.NestedWrites;
 import io.emberline.agent.internal.lineage.columns.ColumnTracer;
 import io.emberline.agent.internal.runs.Footprint;
 import io.emberline.agent.internal.runs.RunScope;
@@ -10,14 +11,13 @@ import io.emberline.facets.Dataset;
 import io.emberline.facets.DatasetName;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 
 /**
- * Joins what an action's commands write. The outer command describes a dataset and gives its column
- * lineage, since it still has the query as the user wrote it. A nested write gives the figures.
+ * Measures what an action's commands write. The outer command gives the column lineage, since it
+ * still has the query as the user wrote it.
  */
 final class ActionOutputs {
   private final ExecutionTree tree;
@@ -106,7 +106,7 @@ final class ActionOutputs {
       if (target.timing() == WriteTarget.Timing.NAMED_LATER) {
         within.replaceAll(target.completion());
       }
-      List<Dataset> written = combine(own, within);
+      List<Dataset> written = NestedWrites.join(own, within);
       if (tracesHere && hasColumns(target)) {
         written.replaceAll(output -> traced(output, target, plans));
       }
@@ -122,26 +122,6 @@ final class ActionOutputs {
     boolean hasDatasets =
         target.timing() == WriteTarget.Timing.NAMED_LATER || !target.datasets().isEmpty();
     return target.assignments() != null || (target.query() != null && hasDatasets);
-  }
-
-  private static List<Dataset> combine(List<Dataset> own, List<Dataset> inner) {
-    if (inner.isEmpty()) {
-      return own;
-    }
-    Map<DatasetName, Dataset> nestedByName = new LinkedHashMap<>();
-    inner.forEach(dataset -> nestedByName.merge(dataset.name(), dataset, Dataset::mergedWith));
-    List<Dataset> combined = new ArrayList<>();
-    for (Dataset outer : own) {
-      Dataset nestedWrite = nestedByName.remove(outer.name());
-      if (nestedWrite == null) {
-        combined.add(outer);
-      } else {
-        boolean isCounted = nestedWrite.volume() != null;
-        combined.add((isCounted ? outer.withoutFigures() : outer).mergedWith(nestedWrite));
-      }
-    }
-    combined.addAll(nestedByName.values());
-    return combined;
   }
 
   private Dataset traced(Dataset output, WriteTarget target, ExecutionPlans plans) {

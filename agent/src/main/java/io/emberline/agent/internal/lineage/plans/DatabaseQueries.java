@@ -25,14 +25,14 @@ import org.apache.spark.sql.types.StructType;
 final class DatabaseQueries {
   private static final Duration PARSE_LIMIT = Duration.ofSeconds(5);
 
-  private final NamingContext context;
+  private final SessionContext context;
   private final Runnable onAnswer;
   private final Map<List<Object>, Optional<SqlReading>> asked = new HashMap<>(0);
 
   /**
    * @param onAnswer forgets the sources that were described without the answer
    */
-  DatabaseQueries(NamingContext context, Runnable onAnswer) {
+  DatabaseQueries(SessionContext context, Runnable onAnswer) {
     this.context = context;
     this.onAnswer = onAnswer;
   }

@@ -6,7 +6,7 @@ import io.emberline.agent.internal.input.capture.CommitMade;
 import io.emberline.agent.internal.input.capture.JobStarted;
 import io.emberline.agent.internal.input.capture.StreamStarted;
 import io.emberline.agent.internal.lineage.catalog.TableMemory;
-import io.emberline.agent.internal.lineage.naming.DatasetNames;
+import io.emberline.agent.internal.lineage.naming.JobNames;
 import io.emberline.agent.internal.runs.Footprint;
 import io.emberline.agent.internal.runs.LineageSource;
 import io.emberline.agent.internal.runs.RunLineage;
@@ -82,8 +82,8 @@ public final class LiveLineage implements LineageSource {
       target.datasets().forEach(dataset -> outputs.add(target.completion().apply(dataset)));
       suffix = target.jobSuffix();
     }
-    if (suffix == null && !inputs.isEmpty() && !plan.hasSourceNamedLater()) {
-      suffix = DatasetNames.lastTwoParts(inputs.get(0).name().name());
+    if (suffix == null && !plan.hasSourceNamedLater()) {
+      suffix = JobNames.ofDatasets(inputs);
     }
     Footprint.Effect effect =
         !outputs.isEmpty() || context.hasUnnamed()

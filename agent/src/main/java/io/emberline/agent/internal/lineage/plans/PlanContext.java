@@ -31,7 +31,7 @@ import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 
 /** Takes the nodes of one execution's plans, or of one job's RDDs, to the connectors. */
-final class PlanContext extends NamingContext implements RddContext, ScanMeasurer.Sources {
+final class PlanContext extends SessionContext implements RddContext, ScanMeasurer.Sources {
   private final IdentityHashMap<Object, ReadSource> sources = new IdentityHashMap<>(4);
   private final DatabaseQueries queries = new DatabaseQueries(this, sources::clear);
   private Map<String, String> streamOptions = Map.of();

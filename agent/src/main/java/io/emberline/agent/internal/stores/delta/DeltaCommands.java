@@ -28,8 +28,7 @@ import scala.Option;
 
 /** The commands that change a Delta table and are not a plain write to a V2 table. */
 final class DeltaCommands {
-  private static final Set<String> ROW_LEVEL =
-      Set.of("MergeIntoCommand", "UpdateCommand", "DeleteCommand");
+  static final Set<String> ROW_LEVEL = Set.of("MergeIntoCommand", "UpdateCommand", "DeleteCommand");
   private static final Accessor TARGET =
       Accessor.method("MergeIntoCommand|UpdateCommand|DeleteCommand|DeltaReorgTableCommand.target");
   private static final Accessor CHILD = Accessor.method("OptimizeTableCommand.child");

@@ -2,6 +2,9 @@ package io.emberline.agent.internal.stores.delta;
 
 import io.emberline.agent.spi.Connector;
 import io.emberline.agent.spi.ConnectorContext;
+import io.emberline.agent.spi.LoggedEndpoint;
+import io.emberline.agent.spi.LoggedUse;
+import io.emberline.agent.spi.Naming;
 import io.emberline.agent.spi.PlanEndpoint;
 import io.emberline.agent.spi.ReadSource;
 import io.emberline.agent.spi.StatementWatcher;
@@ -87,6 +90,17 @@ public final class DeltaConnector implements Connector {
     return DeltaTable.isDeltas(command)
         ? new DeltaCommands(watch, context).target(command)
         : DeltaCreations.target(command, watch, context);
+  }
+
+  @Override
+  public @Nullable LoggedUse logged(LoggedEndpoint endpoint, Naming naming) {
+    return LoggedDelta.use(endpoint, naming);
+  }
+
+  @Override
+  public boolean ownsFrame(String frame) {
+    return frame.startsWith("org.apache.spark.sql.delta")
+        || frame.startsWith("com.databricks.sql.trans");
   }
 
   /** VACUUM changes no version, and some kinds of checkpoint are written as plain files. */

@@ -1,6 +1,8 @@
 package io.emberline.agent.internal.stores.delta;
 
 import io.emberline.agent.spi.ConnectorContext;
+import io.emberline.agent.spi.Naming;
+import io.emberline.agent.spi.Place;
 import io.emberline.agent.spi.PlanEndpoint;
 import io.emberline.agent.spi.spark.Accessor;
 import io.emberline.agent.spi.spark.Scala;
@@ -10,7 +12,6 @@ import java.net.URI;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import org.apache.spark.sql.catalyst.TableIdentifier;
 import org.apache.spark.sql.catalyst.catalog.CatalogTable;
 import org.apache.spark.sql.execution.datasources.HadoopFsRelation;
@@ -66,14 +67,8 @@ final class DeltaTable {
         && endpoint.kind() != PlanEndpoint.Kind.STREAM_SOURCE) {
       return isDeltas(holderIn(endpoint)) ? held(holderIn(endpoint), table, context) : null;
     }
-    String path = endpoint.options().get("path");
-    if (!endpoint.className().startsWith(PACKAGE)) {
-      return null;
-    }
-    if (table != null) {
-      return new DeltaTable(context.tables().location(table), table.identifier(), table);
-    }
-    return path == null ? null : new DeltaTable(context.qualify(path), null);
+    URI location = endpoint.className().startsWith(PACKAGE) ? endpoint.location(context) : null;
+    return location == null ? null : new DeltaTable(location, endpoint.table(), table);
   }
 
   static Object holderIn(PlanEndpoint endpoint) {
@@ -88,13 +83,12 @@ final class DeltaTable {
     return Scala.options(entry == null ? null : entry.storage().properties());
   }
 
-  Dataset dataset(StructType schema, ConnectorContext context) {
+  Dataset dataset(StructType schema, Naming context) {
     Dataset.Builder dataset =
         name == null ? context.datasetAt(location) : context.tables().at(location, name);
     List<Facet> facets = new ArrayList<>(List.of(context.storageFacet("delta", "parquet")));
     if (name != null) {
-      String catalog = Objects.requireNonNullElse(Scala.orNull(name.catalog()), "spark_catalog");
-      facets.add(context.catalogFacet("delta", "delta", catalog, null, null));
+      facets.add(context.catalogFacet("delta", "delta", Place.catalogOf(name), null, null));
     }
     Dataset described = dataset.schema(context.schema(schema)).facets(facets).build();
     if (entry != null) {

@@ -1,6 +1,6 @@
 package io.emberline.agent.internal.stores.files;
 
-import io.emberline.agent.spi.ConnectorContext;
+import io.emberline.agent.spi.Naming;
 import io.emberline.agent.spi.ReadSource;
 import io.emberline.facets.Dataset;
 import io.emberline.facets.DatasetName;
@@ -13,7 +13,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -29,35 +28,24 @@ public final class FileRoots {
 
   private static final String WILDCARDS = "*?[{";
 
-  private final Function<URI, Dataset.Builder> datasetAt;
+  private final Naming naming;
   private final Map<DatasetName, Set<String>> locations = new LinkedHashMap<>();
   private final Map<String, DatasetName> byPath = new HashMap<>();
 
-  private FileRoots(Function<URI, Dataset.Builder> datasetAt) {
-    this.datasetAt = datasetAt;
+  private FileRoots(Naming naming) {
+    this.naming = naming;
   }
 
   /** Groups paths as the user typed them, which may hold wildcards. */
-  static FileRoots ofTyped(List<URI> paths, ConnectorContext context) {
+  static FileRoots ofTyped(List<URI> paths, Naming naming) {
     List<URI> roots = new ArrayList<>(paths);
     roots.replaceAll(FileRoots::beforeWildcard);
-    return of(roots, FileRoots::looksLikeFile, context);
+    return of(roots, FileRoots::looksLikeFile, naming);
   }
 
   /** Groups the paths that Spark found. */
-  static FileRoots of(List<URI> paths, Predicate<URI> isFile, ConnectorContext context) {
-    return grouped(paths, isFile, context::datasetAt);
-  }
-
-  /** Groups paths of which nothing is known but their text, as in an event log. */
-  public static List<Dataset> datasetsOf(
-      List<URI> paths, Function<URI, Dataset.Builder> datasetAt) {
-    return grouped(paths, FileRoots::looksLikeFile, datasetAt).datasets(List.of());
-  }
-
-  private static FileRoots grouped(
-      List<URI> paths, Predicate<URI> isFile, Function<URI, Dataset.Builder> datasetAt) {
-    FileRoots roots = new FileRoots(datasetAt);
+  static FileRoots of(List<URI> paths, Predicate<URI> isFile, Naming naming) {
+    FileRoots roots = new FileRoots(naming);
     boolean keepsFiles = paths.size() == 1 || roots.areSeparateFiles(paths);
     for (URI path : paths) {
       roots.add(keepsFiles || !isFile.test(path) ? path : parent(path));
@@ -66,13 +54,13 @@ public final class FileRoots {
   }
 
   /** Makes one dataset of the paths below a root that the user named. */
-  static FileRoots below(URI root, List<URI> paths, ConnectorContext context) {
-    FileRoots roots = new FileRoots(context::datasetAt);
+  static FileRoots below(URI root, List<URI> paths, Naming naming) {
+    FileRoots roots = new FileRoots(naming);
     Set<String> parts = roots.add(root);
     if (paths.size() > 1 || (paths.size() == 1 && !paths.get(0).getPath().equals(root.getPath()))) {
       parts.clear();
       for (int i = 0; i < paths.size() && i <= Dataset.MAX_LOCATIONS; i++) {
-        parts.add(context.partAt(paths.get(i)));
+        parts.add(naming.partAt(paths.get(i)));
       }
     }
     return roots;
@@ -84,14 +72,14 @@ public final class FileRoots {
     }
     URI folder = parent(paths.get(0));
     return paths.stream().allMatch(path -> parent(path).equals(folder))
-        && datasetAt.apply(folder).build().locations().isEmpty();
+        && naming.datasetAt(folder).build().locations().isEmpty();
   }
 
   private Set<String> add(URI root) {
     DatasetName name = byPath.get(key(root));
     List<String> original = List.of();
     if (name == null) {
-      Dataset dataset = datasetAt.apply(root).build();
+      Dataset dataset = naming.datasetAt(root).build();
       name = dataset.name();
       original = dataset.locations();
       byPath.put(key(root), name);

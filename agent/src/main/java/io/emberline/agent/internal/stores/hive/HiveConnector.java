@@ -2,7 +2,11 @@ package io.emberline.agent.internal.stores.hive;
 
 import io.emberline.agent.spi.Connector;
 import io.emberline.agent.spi.ConnectorContext;
+import io.emberline.agent.spi.LoggedEndpoint;
+import io.emberline.agent.spi.LoggedResult;
+import io.emberline.agent.spi.LoggedUse;
 import io.emberline.agent.spi.Lookup;
+import io.emberline.agent.spi.Naming;
 import io.emberline.agent.spi.PlanEndpoint;
 import io.emberline.agent.spi.ReadSource;
 import io.emberline.agent.spi.WriteTarget;
@@ -11,6 +15,7 @@ import io.emberline.agent.spi.spark.Plans;
 import io.emberline.agent.spi.spark.Scala;
 import io.emberline.facets.Dataset;
 import io.emberline.facets.Lifecycle;
+import io.emberline.facets.internal.Loss;
 import java.io.File;
 import java.net.URI;
 import java.util.Arrays;
@@ -19,9 +24,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.TableIdentifier;
 import org.apache.spark.sql.catalyst.catalog.CatalogStorageFormat;
 import org.apache.spark.sql.catalyst.catalog.CatalogTable;
 import org.apache.spark.sql.catalyst.catalog.ExternalCatalogUtils;
@@ -42,6 +49,13 @@ public final class HiveConnector implements Connector {
       Accessor.method("InsertIntoHiveTable.ifPartitionNotExists");
   private static final Accessor STORAGE = Accessor.method("InsertIntoHiveDirCommand.storage");
   private static final Accessor IS_LOCAL = Accessor.method("InsertIntoHiveDirCommand.isLocal");
+  private static final Pattern LOGGED_TABLE =
+      Pattern.compile("HiveTableRelation \\[?((?:`[^`]+`\\.?)+)");
+  private static final Pattern LOGGED_LOCATION = Pattern.compile("HiveTempPath\\((\\w+:/.*)\\)");
+  private static final Pattern LOGGED_OVERWRITE =
+      Pattern.compile(", (true|false), (?:true|false), ");
+  private static final Pattern LOGGED_FOLDER =
+      Pattern.compile("^false, .*?Storage\\(Location: (.+?)(?:, Serde|\\), )");
 
   @Override
   public @Nullable ReadSource read(PlanEndpoint endpoint, ConnectorContext context) {
@@ -63,6 +77,35 @@ public final class HiveConnector implements Connector {
       default:
         return null;
     }
+  }
+
+  @Override
+  public @Nullable LoggedUse logged(LoggedEndpoint endpoint, Naming naming) {
+    if (endpoint.kind() == LoggedEndpoint.Kind.SCAN) {
+      TableIdentifier read = endpoint.findTable(LOGGED_TABLE);
+      return read == null ? null : LoggedUse.namedLater().table(read).build();
+    }
+    boolean isToTable = endpoint.command().equals("InsertIntoHiveTable");
+    if (!isToTable && !endpoint.command().equals("InsertIntoHiveDirCommand")) {
+      return null;
+    }
+    TableIdentifier table = isToTable ? endpoint.table() : null;
+    // A table's location is logged since Spark 4, and a folder of the driver's own never whole.
+    URI folder = endpoint.findLocation(isToTable ? LOGGED_LOCATION : LOGGED_FOLDER);
+    folder = folder == null && table != null ? naming.tables().knownLocation(table) : folder;
+    LoggedUse.Builder write =
+        folder != null
+            ? LoggedUse.toFolder(naming.datasetAt(folder).build(), folder, naming)
+            : table != null
+                ? LoggedUse.namedLater().jobSuffix(naming.jobSuffix(table))
+                : LoggedUse.unknown(Loss.NO_LOGGED_FOLDER.of());
+    boolean overwrites = !isToTable || "true".equals(endpoint.find(LOGGED_OVERWRITE));
+    return write
+        .table(table)
+        .meter(LoggedResult::filesWritten)
+        .lifecycle(overwrites ? Lifecycle.OVERWRITE : null)
+        .needsJob(true)
+        .build();
   }
 
   private static WriteTarget intoTable(LogicalPlan insert, ConnectorContext context) {

@@ -1,6 +1,6 @@
 package io.emberline.agent.internal.stores.iceberg;
 
-import io.emberline.agent.spi.ConnectorContext;
+import io.emberline.agent.spi.Naming;
 import io.emberline.agent.spi.SessionTables;
 import io.emberline.facets.Dataset;
 import io.emberline.facets.DatasetName;
@@ -16,10 +16,10 @@ import org.jspecify.annotations.Nullable;
 /** One of the session's Iceberg catalogs, as its settings describe it. */
 final class IcebergCatalog {
   private final String name;
-  private final ConnectorContext context;
+  private final Naming context;
   private final String type;
 
-  IcebergCatalog(String name, ConnectorContext context) {
+  IcebergCatalog(String name, Naming context) {
     this.name = name;
     this.context = context;
     String given = setting("type");
@@ -41,18 +41,26 @@ final class IcebergCatalog {
     return dataset.facets(facets).symlinks(link == null ? List.of() : List.of(link));
   }
 
-  /** Names a table without loading it. Only a Hadoop catalog's lie where their names say. */
-  Dataset byName(String table) {
-    String warehouse = setting("warehouse");
+  /** Names a table without loading it. */
+  Dataset byName(String table, List<Facet> otherFacets) {
+    URI location = locationOf(table);
     DatasetName link = symlink(table);
     Dataset.Builder dataset =
-        type.equals("hadoop") && warehouse != null
-            ? context.datasetAt(context.qualify(warehouse + "/" + table.replace('.', '/')))
+        location != null
+            ? context.datasetAt(location)
             : Dataset.named(link != null ? link : context.symlink(name, table));
-    return describe(dataset, table, List.of()).build();
+    return describe(dataset, table, otherFacets).build();
   }
 
-  private @Nullable DatasetName symlink(String table) {
+  /** Only a Hadoop catalog's tables lie where their names say. */
+  @Nullable URI locationOf(String table) {
+    String warehouse = setting("warehouse");
+    return type.equals("hadoop") && warehouse != null
+        ? context.qualify(warehouse + "/" + table.replace('.', '/'))
+        : null;
+  }
+
+  @Nullable DatasetName symlink(String table) {
     String uri = setting("uri");
     switch (type) {
       case "hadoop":
@@ -74,12 +82,6 @@ final class IcebergCatalog {
   }
 
   private @Nullable String setting(String key) {
-    String value =
-        context
-            .session()
-            .sessionState()
-            .conf()
-            .getConfString("spark.sql.catalog." + name + "." + key, null);
-    return value == null || value.isBlank() ? null : value;
+    return context.setting("spark.sql.catalog." + name + "." + key);
   }
 }

@@ -4,6 +4,10 @@ import io.emberline.agent.spi.Connector;
 import io.emberline.agent.spi.ConnectorContext;
 import io.emberline.agent.spi.ConnectorHost;
 import io.emberline.agent.spi.DetachedCommit;
+import io.emberline.agent.spi.LoggedEndpoint;
+import io.emberline.agent.spi.LoggedUse;
+import io.emberline.agent.spi.Naming;
+import io.emberline.agent.spi.Place;
 import io.emberline.agent.spi.PlanEndpoint;
 import io.emberline.agent.spi.ReadSource;
 import io.emberline.agent.spi.StatementWatcher;
@@ -19,6 +23,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.TableIdentifier;
 import org.apache.spark.sql.catalyst.plans.logical.Command;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.jspecify.annotations.Nullable;
@@ -89,11 +94,9 @@ public final class IcebergConnector implements Connector {
   public @Nullable WriteTarget write(PlanEndpoint endpoint, ConnectorContext context) {
     if (endpoint.kind() == PlanEndpoint.Kind.CATALOG
         && endpoint.className().startsWith("org.apache.iceberg.")) {
-      IcebergCatalog catalog =
-          new IcebergCatalog(Objects.requireNonNull(endpoint.catalog()).name(), context);
-      return WriteTarget.to(
-              List.of(catalog.byName(Objects.requireNonNull(endpoint.qualifiedName()))))
-          .build();
+      TableIdentifier name = Objects.requireNonNull(endpoint.table());
+      IcebergCatalog catalog = new IcebergCatalog(Place.catalogOf(name), context);
+      return WriteTarget.to(List.of(catalog.byName(Place.nameInCatalog(name), List.of()))).build();
     }
     IcebergTable table = IcebergTable.behind(endpoint);
     if (table == null) {
@@ -155,6 +158,11 @@ public final class IcebergConnector implements Connector {
                         context))
             .jobSuffix(procedure)
             .build();
+  }
+
+  @Override
+  public @Nullable LoggedUse logged(LoggedEndpoint endpoint, Naming naming) {
+    return LoggedIceberg.use(endpoint, naming);
   }
 
   /** Maintenance, such as expiring snapshots, finds its files by querying metadata tables. */

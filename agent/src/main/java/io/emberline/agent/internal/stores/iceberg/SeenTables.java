@@ -50,6 +50,8 @@ final class SeenTables {
     }
     return measure.apply(
         null,
-        known != null ? known : new IcebergCatalog(name.catalog, context).byName(name.inCatalog()));
+        known != null
+            ? known
+            : new IcebergCatalog(name.catalog, context).byName(name.inCatalog(), List.of()));
   }
 }

@@ -1,6 +1,6 @@
 package io.emberline.agent.internal.stores.jdbc;
 
-import io.emberline.agent.spi.ConnectorContext;
+import io.emberline.agent.spi.Naming;
 import io.emberline.agent.spi.ResolvedDataset;
 import io.emberline.facets.Dataset;
 import io.openlineage.client.utils.DatasetIdentifier;
@@ -19,7 +19,7 @@ import java.util.regex.Pattern;
 import org.apache.spark.sql.types.StructType;
 
 /** The database that the options of a read or write point to. */
-public final class Database {
+final class Database {
   private static final Pattern TABLE_NAME =
       Pattern.compile("(?:\"[^\"]*+\"|`[^`]*+`|\\[[^]]*+]|[^\\s(),'])++");
   private static final Pattern DERBY = Pattern.compile("jdbc:derby:(?:directory:)?([^;]+).*");
@@ -27,7 +27,7 @@ public final class Database {
   final JdbcUrl url;
   private final Properties properties = new Properties();
 
-  public Database(Map<String, String> options, Predicate<String> isSecret) {
+  Database(Map<String, String> options, Predicate<String> isSecret) {
     url =
         new JdbcUrl(
             Objects.requireNonNull(options.get("url"), "the option url is missing"), isSecret);
@@ -40,7 +40,7 @@ public final class Database {
   }
 
   /** Also tells the run the credentials in the options and the URL, which errors may quote. */
-  static Database open(Map<String, String> options, ConnectorContext context) {
+  static Database open(Map<String, String> options, Naming context) {
     context.registerSecrets(options);
     Database database = new Database(options, context::isSecret);
     database.url.secrets.forEach(secret -> context.registerSecrets(Map.of("password", secret)));
@@ -59,7 +59,7 @@ public final class Database {
   }
 
   /** Returns a table's standard name, before the user's naming settings. */
-  public ResolvedDataset table(String name) {
+  ResolvedDataset table(String name) {
     Matcher derby = DERBY.matcher(url.bare);
     if (derby.matches()) {
       return inDerby(derby.group(1), name);
@@ -70,7 +70,7 @@ public final class Database {
     return ResolvedDataset.of(id.getNamespace(), id.getName());
   }
 
-  Dataset.Builder dataset(String table, StructType schema, ConnectorContext context) {
+  Dataset.Builder dataset(String table, StructType schema, Naming context) {
     ResolvedDataset name = table(table);
     return context.dataset(name.namespace(), name.name()).schema(context.schema(schema));
   }

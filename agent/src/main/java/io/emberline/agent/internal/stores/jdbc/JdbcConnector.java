@@ -2,6 +2,9 @@ package io.emberline.agent.internal.stores.jdbc;
 
 import io.emberline.agent.spi.Connector;
 import io.emberline.agent.spi.ConnectorContext;
+import io.emberline.agent.spi.LoggedEndpoint;
+import io.emberline.agent.spi.LoggedUse;
+import io.emberline.agent.spi.Naming;
 import io.emberline.agent.spi.PlanEndpoint;
 import io.emberline.agent.spi.ReadSource;
 import io.emberline.agent.spi.WriteTarget;
@@ -9,11 +12,12 @@ import io.emberline.agent.spi.spark.Accessor;
 import io.emberline.agent.spi.spark.Scala;
 import io.emberline.facets.Dataset;
 import io.emberline.facets.Lifecycle;
+import io.emberline.facets.internal.Loss;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
+import java.util.regex.Pattern;
 import org.apache.spark.sql.SaveMode;
-import org.apache.spark.sql.catalyst.TableIdentifier;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.connector.catalog.CatalogPlugin;
 import org.apache.spark.sql.connector.catalog.Identifier;
@@ -36,6 +40,12 @@ public final class JdbcConnector implements Connector {
       Accessor.method("RowDataSourceScanExec.pushedDownOperators").ifPresent();
   private static final Accessor PUSHED_JOIN =
       Accessor.method("PushedDownOperators.joinedRelationPushedDownOperators").ifPresent();
+
+  /** The text of a query is never quoted, since it may hold credentials. */
+  private static final String PLAIN_NAME = "[\\w.\"`$\\[\\]]+";
+
+  private static final Pattern LOGGED_TABLE =
+      Pattern.compile("JDBCRelation\\((" + PLAIN_NAME + ")\\)");
 
   @Override
   public @Nullable ReadSource read(PlanEndpoint endpoint, ConnectorContext context) {
@@ -86,7 +96,6 @@ public final class JdbcConnector implements Connector {
         && !provider.matches("org\\.apache\\.spark\\..*jdbc.*")) {
       return null;
     }
-    TableIdentifier name = create.table().identifier();
     WriteTarget target =
         saved(
                 Scala.options(create.table().storage().properties()),
@@ -95,12 +104,32 @@ public final class JdbcConnector implements Connector {
                 context)
             .storing(create.query())
             .columnNames(COLUMN_NAMES.list(command, String.class))
-            .jobSuffix(
-                name.database().isDefined()
-                    ? name.database().get() + "_" + name.table()
-                    : name.table())
+            .jobSuffix(context.jobSuffix(create.table().identifier()))
             .build();
     return create.mode() == SaveMode.Ignore ? target.unlessSkipped() : target;
+  }
+
+  /**
+   * A log never has the URL of a read, and that of a write only if Spark was told not to redact it.
+   */
+  @Override
+  public @Nullable LoggedUse logged(LoggedEndpoint endpoint, Naming naming) {
+    if (endpoint.kind() == LoggedEndpoint.Kind.SCAN && endpoint.className().contains("JDBC")) {
+      String table = endpoint.find(LOGGED_TABLE);
+      String read = table == null ? "the tables of a JDBC query" : "the table " + table;
+      return LoggedUse.unknown(Loss.NO_LOGGED_DATABASE.of(read)).build();
+    }
+    Map<String, String> options = endpoint.options();
+    String table = options.getOrDefault("dbtable", "");
+    if (!endpoint.className().endsWith("JdbcRelationProvider") || !table.matches(PLAIN_NAME)) {
+      return null;
+    }
+    String url = options.get("url");
+    if (url == null || url.matches("jdbc:derby:\\w+(;.*)?")) { // it lies in the driver's folder
+      return LoggedUse.unknown(Loss.NO_LOGGED_DATABASE.of("the table " + table)).build();
+    }
+    Dataset.Builder saved = Database.open(options, naming).dataset(table, new StructType(), naming);
+    return LoggedUse.of(saved.lifecycle(lifecycleOf(endpoint.saveMode())).build()).build();
   }
 
   /** Describes what the options of a read select: a table, or the tables of a query. */
@@ -130,12 +159,15 @@ public final class JdbcConnector implements Connector {
     if (database == null || table == null || !Database.isTableName(table.trim())) {
       return WriteTarget.to(List.of());
     }
-    Lifecycle change =
-        mode == SaveMode.Append
-            ? null
-            : mode == SaveMode.Overwrite ? Lifecycle.OVERWRITE : Lifecycle.CREATE;
     return counted(
-        List.of(database.dataset(table.trim(), schema, context).lifecycle(change).build()));
+        List.of(
+            database.dataset(table.trim(), schema, context).lifecycle(lifecycleOf(mode)).build()));
+  }
+
+  private static @Nullable Lifecycle lifecycleOf(@Nullable SaveMode mode) {
+    return mode == SaveMode.Append
+        ? null
+        : mode == SaveMode.Overwrite ? Lifecycle.OVERWRITE : Lifecycle.CREATE;
   }
 
   /** Spark's JDBC writer does count, so its 0 is true. */

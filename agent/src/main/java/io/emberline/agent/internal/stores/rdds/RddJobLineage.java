@@ -71,7 +71,7 @@ public final class RddJobLineage implements RunLineage {
   /**
    * Whether the job that ends in this stage only infers a schema, or samples or counts for a sort.
    */
-  public static boolean isPreparation(StageInfo last) {
+  static boolean isPreparation(StageInfo last) {
     String called = Executions.calledMethod(last.details());
     return Executions.isSchemaInference(called)
         || last.details().contains(".DataSource.resolveRelation(") // by another library's source
@@ -82,7 +82,7 @@ public final class RddJobLineage implements RunLineage {
   }
 
   /** Whether Spark SQL, and not the user, started the job that ends in this stage. */
-  public static boolean isOfSparkSql(StageInfo last) {
+  static boolean isOfSparkSql(StageInfo last) {
     String called = Executions.calledMethod(last.details());
     return called.startsWith("org.apache.spark.sql.")
         && !called.contains(".DataFrameStatFunctions.");

@@ -17,7 +17,7 @@ import org.apache.spark.rdd.HadoopRDD;
 import org.apache.spark.rdd.RDD;
 
 /** Names an RDD job after its chain of RDDs, as openlineage-spark does. */
-public final class RddNames {
+final class RddNames {
   private static final int MAX_LENGTH = 100;
   private static final Pattern COLUMN_ID = Pattern.compile("\\w#\\d++L?[,\\]) ]");
 
@@ -28,7 +28,7 @@ public final class RddNames {
   }
 
   /** Names each RDD once, parents first, so that shared parents and long chains cost little. */
-  public static <R> String chain(
+  static <R> String chain(
       R last, ToIntFunction<R> id, Function<R, List<R>> parentsOf, Function<R, String> nameOf) {
     Map<Integer, String> chains = new HashMap<>();
     Deque<R> waiting = new ArrayDeque<>(List.of(last));
@@ -73,12 +73,12 @@ public final class RddNames {
   }
 
   /** Spark names the RDD of a cached frame after its plan, with all the literals in that. */
-  public static String ofName(String given) {
+  static String ofName(String given) {
     boolean isPlan = given.indexOf('\n') >= 0 || COLUMN_ID.matcher(given).find();
     return isPlan ? ofClass("MapPartitionsRDD") : Redactor.PATTERNS.mask(given);
   }
 
-  public static String ofClass(String type) {
+  static String ofClass(String type) {
     int suffix = type.lastIndexOf("RDD");
     boolean endsInRdd =
         suffix >= 0 && type.substring(suffix + 3).chars().allMatch(Character::isDigit);

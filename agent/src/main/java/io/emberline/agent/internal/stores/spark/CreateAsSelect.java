@@ -1,7 +1,11 @@
 package io.emberline.agent.internal.stores.spark;
 
+import io.emberline.agent.internal.lineage.logged.LoggedPlace;
 import io.emberline.agent.spi.Connector;
 import io.emberline.agent.spi.ConnectorContext;
+import io.emberline.agent.spi.LoggedEndpoint;
+import io.emberline.agent.spi.LoggedUse;
+import io.emberline.agent.spi.Naming;
 import io.emberline.agent.spi.WriteResult;
 import io.emberline.agent.spi.WriteTarget;
 import io.emberline.agent.spi.spark.Accessor;
@@ -12,7 +16,9 @@ import io.emberline.facets.internal.Loss;
 import java.net.URI;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.regex.Pattern;
 import org.apache.spark.sql.SaveMode;
+import org.apache.spark.sql.catalyst.TableIdentifier;
 import org.apache.spark.sql.catalyst.catalog.CatalogTable;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +27,8 @@ import org.jspecify.annotations.Nullable;
 public final class CreateAsSelect implements Connector {
   private static final String COMMANDS =
       "CreateDataSourceTableAsSelectCommand|CreateHiveTableAsSelectCommand";
+  private static final Pattern LOGGED_HIVE_TABLE =
+      Pattern.compile("Database: ?(\\w+, TableName: \\w+)");
   private static final Accessor TABLE =
       Accessor.method("CreateDataSourceTableAsSelectCommand.table");
   private static final Accessor HIVE_TABLE =
@@ -51,12 +59,37 @@ public final class CreateAsSelect implements Connector {
             })
         .storing(query)
         .columnNames(COLUMN_NAMES.list(command, String.class))
-        .jobSuffix(SessionStatements.jobSuffix(table.identifier()))
+        .jobSuffix(context.jobSuffix(table.identifier()))
         .build()
         .completedBy(insert -> complete(insert, table, mode, hasSucceeded.get(), context));
   }
 
-  /** The insert overwrites the folder of a new table, and appends to one that was there. */
+  /**
+   * Since Spark 3.4 an insert inside it has the path and the figures. Before, none has the path.
+   */
+  @Override
+  public @Nullable LoggedUse logged(LoggedEndpoint endpoint, Naming naming) {
+    if (!endpoint.command().matches("(?:Optimized)?(?:" + COMMANDS + ")")) {
+      return null;
+    }
+    LoggedPlace create = (LoggedPlace) endpoint;
+    String hive = create.find(LOGGED_HIVE_TABLE);
+    TableIdentifier table =
+        LoggedPlace.parseTable(
+            hive != null ? hive.replace(", TableName: ", ".") : create.arguments.part(0));
+    SaveMode mode = create.saveMode();
+    if (table != null && mode != SaveMode.Append && mode != SaveMode.Ignore) {
+      create.context.tables().forget(table);
+    }
+    return LoggedUse.namedLater()
+        .meter(result -> result.filesWritten().files().isPresent() ? result.filesWritten() : null)
+        .table(table)
+        .jobSuffix(table == null ? null : naming.jobSuffix(table))
+        .completion(insert -> withLifecycle(insert, mode))
+        .needsJob(true)
+        .build();
+  }
+
   private static Dataset complete(
       Dataset insert,
       CatalogTable table,
@@ -74,8 +107,13 @@ public final class CreateAsSelect implements Connector {
                 table.identifier(), location, linked, table.tableType().name().equals("MANAGED"));
       }
     }
+    return withLifecycle(linked, mode);
+  }
+
+  /** The insert overwrites the folder of a new table, and appends to one that was there. */
+  private static Dataset withLifecycle(Dataset insert, @Nullable SaveMode mode) {
     Lifecycle change = mode == SaveMode.Overwrite ? Lifecycle.OVERWRITE : Lifecycle.CREATE;
-    return linked.toBuilder()
+    return insert.toBuilder()
         .lifecycle(mode == SaveMode.Append && insert.lifecycle() == null ? null : change)
         .build();
   }

@@ -1,11 +1,16 @@
 package io.emberline.agent.internal.stores.spark;
 
 import io.emberline.agent.internal.lineage.catalog.KnownTable;
+import io.emberline.agent.internal.lineage.catalog.LoggedTables;
 import io.emberline.agent.internal.lineage.catalog.RelationCache;
 import io.emberline.agent.internal.lineage.catalog.TableMemory;
+import io.emberline.agent.internal.lineage.logged.LoggedPlace;
 import io.emberline.agent.internal.stores.files.FileRoots;
 import io.emberline.agent.spi.Connector;
 import io.emberline.agent.spi.ConnectorContext;
+import io.emberline.agent.spi.LoggedEndpoint;
+import io.emberline.agent.spi.LoggedUse;
+import io.emberline.agent.spi.Naming;
 import io.emberline.agent.spi.SessionTables;
 import io.emberline.agent.spi.Statement;
 import io.emberline.agent.spi.StatementWatcher;
@@ -16,9 +21,12 @@ import io.emberline.agent.spi.spark.Scala;
 import io.emberline.facets.Dataset;
 import io.emberline.facets.Lifecycle;
 import io.emberline.facets.SchemaField;
+import io.emberline.facets.internal.Loss;
 import java.io.File;
+import java.net.URI;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -54,6 +62,7 @@ public final class SessionStatements implements Connector, StatementWatcher<List
           "AlterTableAddPartitionCommand",
           "AlterTableChangeColumnCommand",
           "AlterTableDropPartitionCommand",
+          "AlterTableRecoverPartitionsCommand", // in logs from before Spark 3.2
           "AlterTableRenamePartitionCommand",
           "AlterTableSerDePropertiesCommand",
           "AlterTableSetLocationCommand",
@@ -65,6 +74,8 @@ public final class SessionStatements implements Connector, StatementWatcher<List
   private static final String TRUNCATE = "TruncateTableCommand";
   private static final String LOAD = "LoadDataCommand";
   private static final Set<String> OTHERS = Set.of(DROP, RENAME, TRUNCATE, LOAD);
+  private static final Map<String, Lifecycle> CHANGES =
+      Map.of(DROP, Lifecycle.DROP, RENAME, Lifecycle.RENAME, TRUNCATE, Lifecycle.TRUNCATE);
   private static final List<Accessor> NAMES =
       List.of(
           Accessor.method("DropTableCommand|TruncateTableCommand|RepairTableCommand.tableName"),
@@ -79,12 +90,6 @@ public final class SessionStatements implements Connector, StatementWatcher<List
 
   public SessionStatements(TableMemory memory) {
     this.memory = memory;
-  }
-
-  /** Returns {@code db_table}, which ends the name of a job that creates it. */
-  static String jobSuffix(TableIdentifier table) {
-    String database = Scala.orNull(table.database());
-    return database == null ? table.table() : database + "_" + table.table();
   }
 
   @Override
@@ -120,7 +125,7 @@ public final class SessionStatements implements Connector, StatementWatcher<List
   @Override
   public @Nullable WriteTarget command(LogicalPlan command, ConnectorContext context) {
     String kind = Scala.className(command);
-    if (!CREATES.contains(kind) && !ALTERS.contains(kind) && !OTHERS.contains(kind)) {
+    if (!isStatement(kind)) {
       return null;
     }
     TableIdentifier name = nameIn(command);
@@ -142,9 +147,44 @@ public final class SessionStatements implements Connector, StatementWatcher<List
             command instanceof LoadDataCommand
                 ? loaded((LoadDataCommand) command, context)
                 : List.of())
-        .jobSuffix(jobSuffix(command, name, context))
+        .jobSuffix(
+            jobSuffix(kind, name, () -> locationOf(command, name, context.tables()), context))
         .build()
         .withLifecycle(lifecycle(command));
+  }
+
+  @Override
+  public @Nullable LoggedUse logged(LoggedEndpoint endpoint, Naming naming) {
+    String kind = endpoint.command();
+    if (!isStatement(kind)) {
+      return null;
+    }
+    LoggedPlace command = (LoggedPlace) endpoint;
+    LoggedTables tables = command.context.tables();
+    TableIdentifier name = LoggedPlace.parseTable(command.arguments.part(0));
+    if (name == null) {
+      return LoggedUse.namedLater().unmetered().build();
+    }
+    // The new place of a moved table is not logged, and the old one no longer holds.
+    if (kind.equals(RENAME) || kind.equals("AlterTableSetLocationCommand")) {
+      tables.forget(name);
+      return LoggedUse.unknown(Loss.NO_LOGGED_MOVE.of(LoggedTables.shown(name)))
+          .unmetered()
+          .build();
+    }
+    boolean mayDoNothing = CREATES.contains(kind) && command.text().endsWith("true");
+    boolean isPartial = kind.equals(TRUNCATE) && command.arguments.parts().size() > 1;
+    return tables
+        .use(name)
+        .unmetered()
+        .table(name)
+        .jobSuffix(jobSuffix(kind, name, () -> tables.knownLocation(name), naming))
+        .lifecycle(mayDoNothing ? null : isPartial ? Lifecycle.ALTER : usualLifecycle(kind))
+        .build();
+  }
+
+  private static boolean isStatement(String kind) {
+    return CREATES.contains(kind) || ALTERS.contains(kind) || OTHERS.contains(kind);
   }
 
   private List<Dataset> change(
@@ -235,10 +275,6 @@ public final class SessionStatements implements Connector, StatementWatcher<List
 
   private static @Nullable Lifecycle lifecycle(LogicalPlan command) {
     switch (Scala.className(command)) {
-      case DROP:
-        return Lifecycle.DROP;
-      case RENAME:
-        return Lifecycle.RENAME;
       case TRUNCATE:
         return ((TruncateTableCommand) command).partitionSpec().isEmpty()
             ? Lifecycle.TRUNCATE
@@ -248,8 +284,14 @@ public final class SessionStatements implements Connector, StatementWatcher<List
       case "AlterTableAddPartitionCommand": // no event tells whether the partition was there
         return ((AlterTableAddPartitionCommand) command).ifNotExists() ? null : Lifecycle.ALTER;
       default:
-        return CREATES.contains(Scala.className(command)) ? Lifecycle.CREATE : Lifecycle.ALTER;
+        return usualLifecycle(Scala.className(command));
     }
+  }
+
+  private static @Nullable Lifecycle usualLifecycle(String kind) {
+    return CREATES.contains(kind)
+        ? Lifecycle.CREATE
+        : ALTERS.contains(kind) ? Lifecycle.ALTER : CHANGES.get(kind);
   }
 
   private static List<Dataset> loaded(LoadDataCommand load, ConnectorContext context) {
@@ -260,19 +302,23 @@ public final class SessionStatements implements Connector, StatementWatcher<List
     return List.of(context.datasetAt(FileRoots.beforeWildcard(context.qualify(path))).build());
   }
 
+  private static URI locationOf(LogicalPlan command, TableIdentifier name, SessionTables tables) {
+    return command instanceof CreateTableCommand
+        ? tables.location(definitionIn(command))
+        : Objects.requireNonNullElse(tables.knownLocation(name), tables.usualLocation(name));
+  }
+
   /** As openlineage-spark has it, command by command. */
   private static @Nullable String jobSuffix(
-      LogicalPlan command, TableIdentifier name, ConnectorContext context) {
-    SessionTables tables = context.tables();
-    switch (Scala.className(command)) {
+      String kind, TableIdentifier name, Supplier<@Nullable URI> location, Naming naming) {
+    switch (kind) {
       case "CreateDataSourceTableCommand":
       case LOAD:
-        return jobSuffix(name);
+        return naming.jobSuffix(name);
       case "CreateTableCommand":
-        return context.jobSuffix(tables.location(definitionIn(command)));
       case TRUNCATE:
-        return context.jobSuffix(
-            Objects.requireNonNullElse(tables.knownLocation(name), tables.usualLocation(name)));
+        URI folder = location.get();
+        return folder == null ? null : naming.jobSuffix(folder);
       case "CreateTableLikeCommand":
         return name.table();
       default:

@@ -1,6 +1,6 @@
 package io.emberline.agent.internal.stores.spark;
 
-import io.emberline.agent.internal.lineage.naming.DatasetNames;
+import io.emberline.agent.internal.lineage.naming.JobNames;
 import io.emberline.agent.spi.Connector;
 import io.emberline.agent.spi.ConnectorContext;
 import io.emberline.agent.spi.Endpoints;
@@ -57,10 +57,8 @@ public final class StreamWrites implements Connector {
                               .build())
                       : dataset);
     }
-    String suffix = target.jobSuffix();
-    if (suffix == null && !target.datasets().isEmpty()) {
-      suffix = DatasetNames.lastTwoParts(target.datasets().get(0).name().name());
-    }
+    String suffix =
+        target.jobSuffix() != null ? target.jobSuffix() : JobNames.ofDatasets(target.datasets());
     return target.toBuilder().storing(query).jobSuffix(suffix).build();
   }
 

@@ -1,11 +1,17 @@
 package io.emberline.agent.internal.stores.spark;
 
+import io.emberline.agent.internal.lineage.logged.LoggedPlace;
 import io.emberline.agent.spi.Connector;
 import io.emberline.agent.spi.ConnectorContext;
 import io.emberline.agent.spi.Endpoints;
+import io.emberline.agent.spi.LoggedEndpoint;
+import io.emberline.agent.spi.LoggedUse;
+import io.emberline.agent.spi.Naming;
+import io.emberline.agent.spi.Place;
 import io.emberline.agent.spi.PlanEndpoint;
 import io.emberline.agent.spi.WriteTarget;
 import io.emberline.facets.Lifecycle;
+import io.emberline.facets.internal.Loss;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
@@ -44,15 +50,47 @@ public final class V1Writes implements Connector {
     WriteTarget target =
         own.toBuilder()
             .storing(save.query())
-            .jobSuffix(own.jobSuffix() != null ? own.jobSuffix() : tableIn(endpoint.options()))
+            .jobSuffix(jobSuffix(own.jobSuffix(), endpoint))
             .build()
-            .withLifecycle(save.mode() == SaveMode.Overwrite ? Lifecycle.OVERWRITE : null);
+            .withLifecycle(lifecycleOf(endpoint));
     return save.mode() == SaveMode.Ignore ? target.unlessSkipped() : target;
   }
 
-  /** The job is named after whichever option names a table. */
-  private static @Nullable String tableIn(Map<String, String> options) {
-    String table = options.get("table");
+  @Override
+  public @Nullable LoggedUse logged(LoggedEndpoint endpoint, Naming naming) {
+    if (endpoint.command().equals("InsertIntoDataSourceCommand")) {
+      return LoggedUse.namedLater().needsJob(true).build();
+    }
+    if (!endpoint.command().equals("SaveIntoDataSourceCommand")) {
+      return null;
+    }
+    LoggedPlace save = (LoggedPlace) endpoint;
+    LoggedPlace sink =
+        new LoggedPlace(
+            save.context, LoggedEndpoint.Kind.PROVIDER, save.arguments.part(0), save.text());
+    LoggedUse own = save.context.ask(sink);
+    if (own == null) {
+      String provider = sink.className().replaceFirst(".*\\.", "");
+      own =
+          LoggedUse.unknown(
+                  Loss.NO_LOGGED_SINK.of(provider.matches("\\w+") ? provider : "a data source"))
+              .build();
+    }
+    return own.toBuilder()
+        .jobSuffix(jobSuffix(own.jobSuffix(), sink))
+        .lifecycle(lifecycleOf(sink))
+        .needsJob(true)
+        .build();
+  }
+
+  private static @Nullable Lifecycle lifecycleOf(Place sink) {
+    return sink.saveMode() == SaveMode.Overwrite ? Lifecycle.OVERWRITE : null;
+  }
+
+  /** Unless its connector says otherwise, the job is named after whichever option names a table. */
+  private static @Nullable String jobSuffix(@Nullable String own, Place sink) {
+    Map<String, String> options = sink.options();
+    String table = own != null ? own : options.get("table");
     for (Map.Entry<String, String> option : options.entrySet()) {
       if (table == null && option.getKey().toLowerCase(Locale.ROOT).endsWith("table")) {
         table = option.getValue();

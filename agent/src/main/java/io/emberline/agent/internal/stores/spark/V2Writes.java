@@ -1,9 +1,15 @@
 package io.emberline.agent.internal.stores.spark;
 
 import io.emberline.agent.internal.lineage.catalog.TableMemory;
+import io.emberline.agent.internal.lineage.logged.LoggedContext;
+import io.emberline.agent.internal.lineage.logged.LoggedPlace;
 import io.emberline.agent.spi.Connector;
 import io.emberline.agent.spi.ConnectorContext;
 import io.emberline.agent.spi.Endpoints;
+import io.emberline.agent.spi.LoggedEndpoint;
+import io.emberline.agent.spi.LoggedUse;
+import io.emberline.agent.spi.Naming;
+import io.emberline.agent.spi.Place;
 import io.emberline.agent.spi.PlanEndpoint;
 import io.emberline.agent.spi.RowAssignments;
 import io.emberline.agent.spi.WriteTarget;
@@ -11,8 +17,11 @@ import io.emberline.agent.spi.spark.Accessor;
 import io.emberline.agent.spi.spark.Plans;
 import io.emberline.agent.spi.spark.Scala;
 import io.emberline.facets.Lifecycle;
+import io.emberline.facets.internal.Loss;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
+import org.apache.spark.sql.catalyst.TableIdentifier;
 import org.apache.spark.sql.catalyst.analysis.ResolvedIdentifier;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
@@ -24,6 +33,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The commands that put rows into a V2 table or take them out, whatever its connector. */
 public final class V2Writes implements Connector {
+  private static final Pattern LOGGED_WRITES =
+      Pattern.compile(
+          "(?:AppendData|OverwriteByExpression|OverwritePartitionsDynamic)(?:ExecV1)?"
+              + "|ReplaceData|WriteDelta|WriteToDataSourceV2");
   private static final Accessor TABLE = Accessor.method("ReplaceData|WriteDelta.table");
   private static final Accessor CONDITION = Accessor.method("ReplaceData|WriteDelta.condition");
   private static final Accessor QUERY =
@@ -62,6 +75,7 @@ public final class V2Writes implements Connector {
     LogicalPlan query = QUERY.get(command, LogicalPlan.class);
     Map<String, String> options = Scala.options(table.options());
     options.putAll(Scala.options(OPTIONS.find(command)));
+    CatalogPlugin catalog = table.catalog();
     String[] stored = table.schema().fieldNames();
     RowAssignments rewrite =
         command instanceof RowLevelWrite
@@ -74,17 +88,61 @@ public final class V2Writes implements Connector {
         .storing(query)
         .assignments(rewrite)
         .columnNames(stored.length == Plans.output(query).size() ? List.of(stored) : null)
-        .jobSuffix(jobSuffix(table, kind))
+        .jobSuffix(
+            jobSuffix(
+                kind, ((Table) table.connector()).name(), catalog == null ? null : catalog.name()))
         .build()
-        .withLifecycle(kind.contains("Overwrite") ? Lifecycle.OVERWRITE : null);
+        .withLifecycle(lifecycleOf(kind));
   }
 
-  private static String jobSuffix(PlanEndpoint table, String kind) {
-    String name = ((Table) table.connector()).name();
-    CatalogPlugin catalog = table.catalog();
-    return kind.equals("AppendData") && catalog != null && !name.startsWith(catalog.name() + ".")
-        ? catalog.name() + "." + name
-        : name;
+  @Override
+  public @Nullable LoggedUse logged(LoggedEndpoint endpoint, Naming naming) {
+    String kind = endpoint.command();
+    LoggedPlace command = (LoggedPlace) endpoint;
+    if (kind.equals("DeleteFromTable")) {
+      return deletion(command.arguments.part(0), command.context);
+    }
+    if (!LOGGED_WRITES.matcher(kind).matches()) {
+      return null;
+    }
+    List<String> parts = command.arguments.parts();
+    String writer = parts.get(parts.size() - 1);
+    LoggedUse own =
+        command.context.ask(
+            new LoggedPlace(command.context, LoggedEndpoint.Kind.TABLE, writer, command.text()));
+    own = own != null ? own : LoggedUse.namedLater().build();
+    String name = own.jobSuffix();
+    TableIdentifier table = own.table();
+    return own.toBuilder()
+        .jobSuffix(
+            name == null || table == null ? name : jobSuffix(kind, name, Place.catalogOf(table)))
+        .lifecycle(lifecycleOf(kind))
+        .changesRows(kind.equals("ReplaceData") || kind.equals("WriteDelta"))
+        .build();
+  }
+
+  private static LoggedUse deletion(String table, LoggedContext context) {
+    LoggedPlace place = new LoggedPlace(context, LoggedEndpoint.Kind.TABLE, "", table);
+    LoggedUse own = context.ask(place.at(table.contains("/") ? table : null));
+    String name = LoggedPlace.parseTable(table) == null ? null : table;
+    return (own != null
+            ? own.toBuilder()
+            : LoggedUse.unknown(Loss.NO_LOGGED_CATALOG.of(name != null ? name : "a table")))
+        .unmetered()
+        .jobSuffix(name)
+        .changesRows(true)
+        .build();
+  }
+
+  private static @Nullable Lifecycle lifecycleOf(String kind) {
+    return kind.contains("Overwrite") ? Lifecycle.OVERWRITE : null;
+  }
+
+  /** Only an append puts the catalog before the name that the table gives itself. */
+  private static String jobSuffix(String kind, String table, @Nullable String catalog) {
+    return kind.startsWith("AppendData") && catalog != null && !table.startsWith(catalog + ".")
+        ? catalog + "." + table
+        : table;
   }
 
   /** The nested append has the table, which does not exist when the command starts. */

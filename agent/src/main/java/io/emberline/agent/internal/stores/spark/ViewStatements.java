@@ -1,7 +1,12 @@
 package io.emberline.agent.internal.stores.spark;
 
+import io.emberline.agent.internal.lineage.catalog.LoggedTables;
+import io.emberline.agent.internal.lineage.logged.LoggedPlace;
 import io.emberline.agent.spi.Connector;
 import io.emberline.agent.spi.ConnectorContext;
+import io.emberline.agent.spi.LoggedEndpoint;
+import io.emberline.agent.spi.LoggedUse;
+import io.emberline.agent.spi.Naming;
 import io.emberline.agent.spi.WriteResult;
 import io.emberline.agent.spi.WriteTarget;
 import io.emberline.agent.spi.spark.Accessor;
@@ -11,6 +16,7 @@ import io.emberline.facets.Dataset;
 import io.emberline.facets.Facet;
 import io.emberline.facets.Lifecycle;
 import io.emberline.facets.PlainFacet;
+import io.emberline.facets.internal.Loss;
 import io.emberline.facets.internal.SchemaUrls;
 import java.util.ArrayList;
 import java.util.List;
@@ -51,6 +57,17 @@ public final class ViewStatements implements Connector {
     return define(create.name(), create.plan(), columns, context);
   }
 
+  @Override
+  public @Nullable LoggedUse logged(LoggedEndpoint endpoint, Naming naming) {
+    if (!endpoint.command().equals("CreateViewCommand")
+        || !endpoint.text().contains("PersistedView")) {
+      return null;
+    }
+    TableIdentifier view = LoggedPlace.parseTable(((LoggedPlace) endpoint).arguments.part(0));
+    String name = view == null ? "a view" : "the view " + LoggedTables.shown(view);
+    return LoggedUse.unknown(Loss.NO_LOGGED_VIEW.of(name)).unmetered().build();
+  }
+
   /** A temporary view, or one that IF NOT EXISTS has left alone, causes no event in the catalog. */
   private static WriteTarget define(
       TableIdentifier name, LogicalPlan query, List<String> columns, ConnectorContext context) {
@@ -68,7 +85,7 @@ public final class ViewStatements implements Connector {
             })
         .storing(query)
         .columnNames(columns.isEmpty() ? null : columns)
-        .jobSuffix(SessionStatements.jobSuffix(name))
+        .jobSuffix(context.jobSuffix(name))
         .build();
   }
 

@@ -2,6 +2,9 @@ package io.emberline.agent.internal.stores.spark;
 
 import io.emberline.agent.spi.Connector;
 import io.emberline.agent.spi.ConnectorContext;
+import io.emberline.agent.spi.LoggedEndpoint;
+import io.emberline.agent.spi.LoggedUse;
+import io.emberline.agent.spi.Naming;
 import io.emberline.agent.spi.PlanEndpoint;
 import io.emberline.agent.spi.ReadSource;
 import io.emberline.agent.spi.WriteTarget;
@@ -9,6 +12,7 @@ import io.emberline.agent.spi.spark.Scala;
 import io.emberline.facets.internal.Loss;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.execution.command.DataWritingCommand;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +29,9 @@ public final class WithoutDataset implements Connector {
           "RandomVectorRDD");
   private static final Set<String> SINKS =
       Set.of("NoopTable$", "ConsoleTable$", "MemorySink", "ForeachWriterTable", "ForeachBatchSink");
+  private static final Pattern LOGGED_WRITERS = Pattern.compile("Noop|Console|Memory|Foreach");
+  private static final Pattern LOGGED_STREAMS =
+      Pattern.compile("Rate(?:Stream|PerMicroBatch)|Memory|ForeachBatch|Console|Noop|noop");
 
   @Override
   public @Nullable ReadSource read(PlanEndpoint endpoint, ConnectorContext context) {
@@ -54,5 +61,20 @@ public final class WithoutDataset implements Connector {
     }
     context.unnamed(Loss.UNKNOWN_SINK.of(command.getClass().getName()));
     return WriteTarget.to(List.of()).storing(((DataWritingCommand) command).query()).build();
+  }
+
+  @Override
+  public @Nullable LoggedUse logged(LoggedEndpoint endpoint, Naming naming) {
+    String name = endpoint.className();
+    if (endpoint.kind() == LoggedEndpoint.Kind.TABLE && LOGGED_WRITERS.matcher(name).find()) {
+      return LoggedUse.NONE.toBuilder()
+          .jobSuffix(name.contains("Noop") ? "noop-table" : null)
+          .build();
+    }
+    boolean isNone =
+        endpoint.kind() == LoggedEndpoint.Kind.RDD
+            ? RDDS.contains(endpoint.text())
+            : endpoint.kind() == LoggedEndpoint.Kind.STREAM && LOGGED_STREAMS.matcher(name).find();
+    return isNone ? LoggedUse.NONE : null;
   }
 }

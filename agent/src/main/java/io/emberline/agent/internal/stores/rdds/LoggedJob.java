@@ -1,18 +1,20 @@
-package io.emberline.agent.internal.lineage.logged;
+package io.emberline.agent.internal.stores.rdds;
 
+import io.emberline.agent.internal.lineage.logged.UseTally;
 import io.emberline.agent.internal.lineage.naming.JobNames;
 import io.emberline.agent.internal.runs.Footprint;
 import io.emberline.agent.internal.runs.RunLineage;
 import io.emberline.agent.internal.runs.RunScope;
 import io.emberline.agent.internal.spark.StageInfos;
-import io.emberline.agent.internal.stores.rdds.RddNames;
+import io.emberline.agent.internal.stores.files.LoggedFiles;
+import io.emberline.agent.spi.LoggedUse;
 import io.emberline.facets.Volume;
+import io.emberline.facets.internal.Loss;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import org.apache.spark.storage.RDDInfo;
-import org.jspecify.annotations.Nullable;
 
 /** The datasets of a logged job outside any SQL execution, from the names of its RDDs. */
 final class LoggedJob implements RunLineage {
@@ -29,18 +31,13 @@ final class LoggedJob implements RunLineage {
   }
 
   @Override
-  public @Nullable Footprint planned() {
-    return null;
-  }
-
-  @Override
   public CompletableFuture<Footprint> settle(boolean hasSucceeded) {
     UseTally reads = new UseTally();
     UseTally writes = new UseTally();
-    rdds.addSources(last.id(), scope.totals(), reads);
+    rdds.addSources(last.id(), reads);
     if (saves) {
       writes.add(
-          LoggedUse.unknown("where the RDD was saved"),
+          LoggedUse.unknown(Loss.NO_LOGGED_SAVE.of()).build(),
           Volume.ofRows(OptionalLong.of(scope.totals().rowsWritten(id -> true))));
     }
     String chain = RddNames.chain(last, RDDInfo::id, this::parentsOf, this::nameOf);
@@ -65,7 +62,7 @@ final class LoggedJob implements RunLineage {
   /** A log has an RDD's class only if it has no name, and those of a file have their path. */
   private String nameOf(RDDInfo rdd) {
     String method = StageInfos.scopeName(rdd);
-    if (LoggedRdds.READS_PATHS.matcher(method).matches() && !rdd.name().endsWith("RDD")) {
+    if (LoggedFiles.READ_PATHS.contains(method) && !rdd.name().endsWith("RDD")) {
       if (!StageInfos.parentIds(rdd).isEmpty()) {
         return RddNames.ofClass("MapPartitionsRDD");
       }

@@ -9,6 +9,7 @@ import io.emberline.facets.internal.Loss;
 import java.net.URI;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Supplier;
 import org.apache.spark.sql.catalyst.TableIdentifier;
 import org.jspecify.annotations.Nullable;
 
@@ -19,9 +20,10 @@ public final class LoggedTables extends SessionCatalogView {
   /**
    * @param usualWarehouse stands in if no setting names one
    */
-  public LoggedTables(URI usualWarehouse, DatasetNames names, TableMemory memory, Naming context) {
+  public LoggedTables(
+      Supplier<URI> usualWarehouse, DatasetNames names, TableMemory memory, Naming context) {
     super(
-        () -> Objects.requireNonNullElse(warehouseIn(context), usualWarehouse),
+        () -> Objects.requireNonNullElseGet(warehouseIn(context), usualWarehouse),
         names,
         memory,
         context);

@@ -45,7 +45,10 @@ public final class LoggedContext extends NamingContext {
   @Override
   public LoggedTables tables() {
     return new LoggedTables(
-        application.settings.local("spark-warehouse"), application.names, application.memory, this);
+        () -> application.settings.local("spark-warehouse"),
+        application.names,
+        application.memory,
+        this);
   }
 
   /** A connector that fails is passed over, so that a more general one can still answer. */

@@ -45,8 +45,9 @@ public final class LoggedSettings {
 
   /** Completes a path on the driver's own disk. */
   URI local(String relative) {
-    return new Path(new Path("file", null, workingFolder == null ? "/" : workingFolder), relative)
-        .toUri();
+    // The folder may have been redacted.
+    boolean isKnown = workingFolder != null && workingFolder.startsWith("/");
+    return new Path(new Path("file", null, isKnown ? workingFolder : "/"), relative).toUri();
   }
 
   /**

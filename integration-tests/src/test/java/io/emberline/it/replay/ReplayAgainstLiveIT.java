@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.emberline.it.harness.Replayed;
 import io.emberline.it.extensions.LedgerConnector;
 import io.emberline.it.harness.Figures;
+import io.emberline.it.harness.Replayed;
 import io.emberline.it.harness.Run;
 import io.emberline.it.harness.Runs;
 import io.emberline.it.harness.SparkApp;

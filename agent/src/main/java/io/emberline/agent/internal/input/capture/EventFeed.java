@@ -1,9 +1,9 @@
 package io.emberline.agent.internal.input.capture;
 
-import io.emberline.agent.internal.guard.AgentThreads;
 import io.emberline.agent.internal.guard.Guard;
 import io.emberline.agent.spi.spark.Accessor;
 import io.emberline.agent.spi.spark.Scala;
+import io.emberline.transports.internal.queue.Daemons;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.TimeoutException;
@@ -108,7 +108,7 @@ public final class EventFeed {
 
   /** Spark would wait for the agent without a limit, even if a plug-in has made it hang. */
   void stopInTime(Runnable stop) {
-    Thread waiter = AgentThreads.named("stop").newThread(() -> guard.run("stop its queue", stop));
+    Thread waiter = Daemons.named("stop").newThread(() -> guard.run("stop its queue", stop));
     waiter.start();
     try {
       waiter.join(stopLimit.toMillis());

@@ -1,7 +1,7 @@
 package io.emberline.agent.internal.input.capture;
 
 import com.codahale.metrics.Counter;
-import io.emberline.agent.internal.guard.AgentThreads;
+import io.emberline.transports.internal.queue.Daemons;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
@@ -30,7 +30,7 @@ final class LateListener extends SparkFirehoseListener {
   private final EventFeed feed;
   private final Executor agent =
       new ThreadPoolExecutor(
-          0, 1, 1, TimeUnit.MINUTES, new LinkedBlockingQueue<>(), AgentThreads.named("listener"));
+          0, 1, 1, TimeUnit.MINUTES, new LinkedBlockingQueue<>(), Daemons.named("listener"));
   private final Counter droppedBySpark;
   private final int capacity;
   private final Map<RunKey, BooleanSupplier> open = new HashMap<>();

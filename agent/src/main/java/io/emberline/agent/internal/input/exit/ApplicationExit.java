@@ -1,6 +1,5 @@
 package io.emberline.agent.internal.input.exit;
 
-import io.emberline.agent.internal.guard.AgentThreads;
 import io.emberline.agent.internal.guard.Guard;
 import io.emberline.agent.internal.runs.Ending;
 import io.emberline.agent.internal.runs.ProgramEnd;
@@ -10,6 +9,7 @@ import io.emberline.settings.internal.Keys;
 import io.emberline.settings.internal.Settings;
 import io.emberline.transports.internal.Delivery;
 import io.emberline.transports.internal.event.Deadline;
+import io.emberline.transports.internal.queue.Daemons;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
@@ -78,7 +78,7 @@ public final class ApplicationExit {
     }
     Duration wait = waitForProgram.multipliedBy(runs.lastActionFailed() ? WAITS_AFTER_FAILURE : 1);
     ProcessWatch.INSTANCE.listen(onNews);
-    AgentThreads.named("linger")
+    Daemons.named("linger")
         .newThread(() -> guard.run("wait for the program", () -> linger(Deadline.after(wait))))
         .start();
   }

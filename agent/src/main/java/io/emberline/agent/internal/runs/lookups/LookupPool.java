@@ -1,9 +1,9 @@
 package io.emberline.agent.internal.runs.lookups;
 
-import io.emberline.agent.internal.guard.AgentThreads;
 import io.emberline.agent.internal.guard.Guard;
 import io.emberline.agent.internal.guard.Problems;
 import io.emberline.agent.spi.Lookup;
+import io.emberline.transports.internal.queue.Daemons;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -37,9 +37,9 @@ public final class LookupPool {
   private final Set<Call> waiting = new LinkedHashSet<>();
   private final List<Object> busyResources = new ArrayList<>();
   private final BlockingQueue<Runnable> answers = new LinkedBlockingQueue<>();
-  private final ExecutorService threads = Executors.newCachedThreadPool(AgentThreads.named("io"));
+  private final ExecutorService threads = Executors.newCachedThreadPool(Daemons.named("io"));
   private final ScheduledThreadPoolExecutor timer =
-      new ScheduledThreadPoolExecutor(1, AgentThreads.named("timer"));
+      new ScheduledThreadPoolExecutor(1, Daemons.named("timer"));
   private boolean hasAlarm;
   private boolean isClosed;
 

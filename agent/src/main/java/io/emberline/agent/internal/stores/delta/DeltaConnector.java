@@ -34,7 +34,7 @@ public final class DeltaConnector implements Connector {
   private static final Accessor FEED_SNAPSHOT =
       Accessor.method("CDCReader$DeltaCDFRelation.snapshotWithSchemaMode").ifPresent();
   private static final Accessor SNAPSHOT =
-      Accessor.method("CDCReader$SnapshotWithSchemaMode.snapshot");
+      Accessor.method("CDCReader$SnapshotWithSchemaMode|SnapshotWithSchemaMode.snapshot");
 
   private final DeltaCommitWatch watch = new DeltaCommitWatch();
 

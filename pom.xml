@@ -40,6 +40,8 @@
     <maven.compiler.release>11</maven.compiler.release>
     <!-- -DfailOnWarning=false lists every warning instead of stopping at the first. -->
     <failOnWarning>true</failOnWarning>
+    <!-- -DexcludedGroups=none also runs the tests that mostly wait. -->
+    <excludedGroups>slow</excludedGroups>
     <!-- The profile "coverage" puts its agent here. -->
     <argLine/>
 

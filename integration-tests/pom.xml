@@ -21,8 +21,6 @@
     <delta.version>4.4.1</delta.version>
     <tests.excluded>**/connect/**</tests.excluded>
     <tests.alsoExcluded>none</tests.alsoExcluded>
-    <!-- -DexcludedGroups=none also runs those that mostly wait. -->
-    <excludedGroups>slow</excludedGroups>
     <maven.install.skip>true</maven.install.skip>
   </properties>
 

@@ -144,7 +144,11 @@ class DeliveryTest {
         assertThat(delivery.destination()).contains(dead.url(), alive.url());
       }
 
-      assertThat(alive.accepted).isEqualTo(texts(runs(2)));
+      // One run may pass another whose request is slow.
+      assertThat(alive.accepted)
+          .hasSize(4)
+          .containsSubsequence(texts(runs(2).subList(0, 2)))
+          .containsSubsequence(texts(runs(2).subList(2, 4)));
       await()
           .untilAsserted(
               () ->

@@ -26,6 +26,7 @@ import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
@@ -166,6 +167,7 @@ class SpoolTest {
   }
 
   @Test
+  @Tag("slow")
   void heapStaysFlatOverAHundredThousandEventsWithTheDestinationDown() throws IOException {
     server.script = request -> 503;
     String padding = "x".repeat(2_000);

@@ -16,14 +16,17 @@ import java.util.stream.Stream;
 public final class NestedWrites {
   private NestedWrites() {}
 
-  /** Joins the mentions of each dataset. Several nested writes to one add up. */
+  /**
+   * Joins the mentions of each dataset. Several nested writes to one add up. Their figures win a
+   * tie, since a command's own count takes in its nested writes to other datasets too.
+   */
   public static List<Dataset> join(List<Dataset> outer, List<Dataset> nested) {
     Map<DatasetName, Dataset> byName = new LinkedHashMap<>();
     Dataset.merged(nested).forEach(dataset -> byName.put(dataset.name(), dataset));
     List<Dataset> joined = new ArrayList<>();
     for (Dataset own : outer) {
       Dataset within = byName.remove(own.name());
-      joined.add(within == null ? own : join(own, within));
+      joined.add(within == null ? own : join(own, within, figuresIn(within) >= figuresIn(own)));
     }
     joined.addAll(byName.values());
     return joined;
@@ -33,7 +36,11 @@ public final class NestedWrites {
    * The outer command describes the dataset. Both saw the same rows, so the fuller figures stand.
    */
   public static Dataset join(Dataset outer, Dataset nested) {
-    return figuresIn(nested) > figuresIn(outer)
+    return join(outer, nested, figuresIn(nested) > figuresIn(outer));
+  }
+
+  private static Dataset join(Dataset outer, Dataset nested, boolean takesNestedFigures) {
+    return takesNestedFigures
         ? uncounted(outer, nested).mergedWith(nested)
         : outer.mergedWith(uncounted(nested, outer));
   }

@@ -85,6 +85,9 @@ final class Run {
   /** Stops the run, and returns all that will be known of it once its look-ups are answered. */
   CompletableFuture<EndedRun> stop(Ending ending, long time) {
     state = State.STOPPED;
+    if (!ending.succeeded()) { // a finding may cut the error, and half a secret would pass the exit
+      scope.problems().run("read the settings", application.lineage.secrets()::catchUp);
+    }
     long start = Objects.requireNonNullElse(provenance.startMillis(), time);
     if (stages != null) {
       scope.problems().run("sum up the stages", () -> stages().stop(start, time));

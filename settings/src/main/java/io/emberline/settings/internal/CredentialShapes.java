@@ -12,6 +12,8 @@ final class CredentialShapes {
   private static final int MAX_NAME_LENGTH = 300;
   private static final int MAX_CALL_LENGTH = 40;
   private static final List<String> URL_PARAMETERS = List.of("key", "sig", "auth");
+  private static final List<String> NAMELESS_HINTS =
+      List.of("@", "bearer ", "identified", "curl ", "code=", "appid=", "hooks.slack.com");
 
   private CredentialShapes() {}
 
@@ -21,7 +23,7 @@ final class CredentialShapes {
   }
 
   private static boolean hasNamelessHint(String lower) {
-    return lower.contains("@") || lower.contains("bearer ") || lower.contains("identified");
+    return NAMELESS_HINTS.stream().anyMatch(lower::contains);
   }
 
   static String replace(String text, UnaryOperator<String> replacement) {
@@ -93,12 +95,13 @@ final class CredentialShapes {
     if (value.lookingAt()) {
       Matcher setter =
           Patterns.SETTER.matcher(text).region(Math.max(0, start - MAX_CALL_LENGTH), start);
-      if (sign.contains(",") && !setter.find()) {
+      if (sign.contains(",") && !isFlag && !setter.find()) {
         return null;
       }
     } else if (sign.contains(",") || (sign.isBlank() && !isFlag)) {
       return null;
-    } else if (!value.usePattern(bareValue(lower, sign)).lookingAt()) {
+    } else if (!value.usePattern(bareValue(lower, sign)).lookingAt()
+        || isProse(text, start, value.group("value"))) {
       return null;
     }
     boolean isParameter =
@@ -109,6 +112,13 @@ final class CredentialShapes {
             && (isParameter || SecretNames.holdsCredential(name, found))
         ? value
         : null;
+  }
+
+  /** A parser's token, MySQL's {@code using password: YES}, or a call in a line of code. */
+  private static boolean isProse(String text, int start, String value) {
+    String before = text.substring(Math.max(0, start - MAX_CALL_LENGTH), start);
+    return Patterns.NO_VALUE.matcher(value).matches()
+        || (text.startsWith("token:", start) && Patterns.OF_A_PARSER.matcher(before).find());
   }
 
   private static Pattern bareValue(String name, String sign) {
@@ -153,6 +163,8 @@ final class CredentialShapes {
                 + BARE
                 + ")");
 
+    static final Pattern NO_VALUE = compile("yes|no|[a-z]++(?:[._][a-z]++){1,6}+[(\\[].*");
+    static final Pattern OF_A_PARSER = compile("(?:current|unexpected) $");
     static final Pattern REST_OF_LINE = compile("(?<value>[^\\n'\"]++)");
 
     static final Pattern LOGIN =
@@ -162,7 +174,11 @@ final class CredentialShapes {
 
     static final List<Pattern> NAMELESS =
         List.of(
-            compile("(\\bbearer )([\\w.~+/=-]{8,}+)"),
+            compile("(\\bbearer )(?![a-z]{1,15}+(?![\\w~+/=-]|\\.\\w))([\\w.~+/=-]{8,}+)"),
+            compile("(\\bcurl [^\\n]{0,300}?(?:-u|--user) ['\"]?+[^\\s:]{1,100}+:)([^\\s'\"]++)"),
+            compile("([?&](?:code|appid)=)(?!application_|app-)([\\w%+/=-]{16,}+)"),
+            compile("(hooks\\.slack\\.com/services/)([\\w/]++)"),
+            compile("(://[^\\s/:@'\"]++:(?!\\d++[/,;?]|/))([^\\s@'\"]{1,256}+)(?=@)"),
             compile("(identified\\s++by\\s++['\"]?+)([^\\s'\"]++)"),
             compile("(://[^\\s/:@'\"]*+:)([^\\s/'\"]{1,256})(?=@)"),
             compile("(https?://)([^\\s/:@'\"]++)(?=@)"),

@@ -55,12 +55,18 @@ final class SecretNames {
 
   /** Any other key counts if its value looks drawn at random, and so is no column's name. */
   static boolean holdsCredential(String name, String value) {
-    return namesCredential(name) || (lower(name).endsWith("key") && looksRandom(value));
+    return namesCredential(name)
+        || (lower(name).endsWith("key")
+            && looksRandom(value)
+            && !Patterns.KEY_OF_DATA.matcher(spelledOut(name)).find());
   }
 
   /** A column such as {@code client_key} or {@code pass} is as likely to hold ordinary data. */
   static boolean namesColumnOfCredentials(String name) {
-    return namesCredential(name) && Patterns.COLUMN.matcher(spelledOut(name)).find();
+    String words = spelledOut(name);
+    return namesCredential(name)
+        && Patterns.COLUMN.matcher(words).find()
+        && !Patterns.FLAG.matcher(words).find();
   }
 
   static boolean holdsSql(String option) {
@@ -74,7 +80,8 @@ final class SecretNames {
   private static boolean looksRandom(String value) {
     return value.length() >= MIN_RANDOM_LENGTH
         && Patterns.RANDOM.matcher(value).matches()
-        && !Patterns.COLUMN_NAME.matcher(value).matches();
+        && !Patterns.COLUMN_NAME.matcher(value).matches()
+        && !(value.contains("/") && Patterns.PATH.matcher(value).matches());
   }
 
   private static String lower(String name) {
@@ -123,7 +130,7 @@ final class SecretNames {
                     OTHER_KEY,
                     "(?:" + WORD + ")s?\\.(?:key|value|json)",
                     "(?:crypt|(?<![a-z])sse[._]).{0,100}key",
-                    "jaas\\.config|user\\.info",
+                    "jaas\\.config|user\\.info|encryption\\.key\\.list|(?:^|redis\\.)auth",
                     "(?:headers|url_?params)\\.(?:.{0,100}auth|key|sig)")
                 + ")$");
 
@@ -131,11 +138,17 @@ final class SecretNames {
     static final Pattern DESCRIPTION =
         Pattern.compile(
             "(?:endpoint|fields?|buffer|ur[il]|path|file|provider|class|impl|enabled|exception"
-                + "|error|tokens|izer|(?<![a-z])(?:type|name|count|length|size|mode|method|scope"
+                + "|error|tokens|izer|pull_secrets|(?<![a-z])(?:region|project|arn|vault|bucket|prefix"
+                + "|category|level|type|name|count|length|size|mode|method|scope"
                 + "|dir|location|column|col|table|format|algorithm|policy|status|interval|timeout"
                 + "|ttl|ms|secs|seconds|time|date|at|expiry|version|symbol|(?<!key_)id))$");
 
     static final Pattern COLUMN = Pattern.compile(WORD + "|" + SURE_KEY);
+    static final Pattern FLAG = Pattern.compile("(?:^|\\.)(?:is|has)_");
+    static final Pattern KEY_OF_DATA =
+        Pattern.compile(
+            "(?:partition|primary|sort|join|merge|record|object|input|output)[._]?key$");
+    static final Pattern PATH = Pattern.compile("(?:[A-Za-z]*+\\d*+[/=_-]){1,40}+[A-Za-z]*+\\d*+");
     static final Pattern RANDOM = Pattern.compile("(?=.*\\d)(?=.*[A-Za-z])[\\w+/=-]++");
     static final Pattern COLUMN_NAME =
         Pattern.compile("[A-Za-z]++\\d{0,4}+(?:_[A-Za-z]*+\\d{0,4}+){0,20}");

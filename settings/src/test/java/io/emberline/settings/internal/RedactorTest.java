@@ -35,6 +35,12 @@ class RedactorTest {
         "run.sh --password hunter2 --verbose",
         "run.sh --api-key=hunter2",
         "token: hunter2",
+        "Command '['psql', '--user', 'etl', '--password', 'hunter2']' returned 1",
+        "curl -s -u etl:hunter2 https://host",
+        "s3a://AKIA:hunter2/K7M/hunter2@bucket/x",
+        "403 for url: https://host/api?code=hunter2hunter2hunter2",
+        "POST https://hooks.slack.com/services/T0/B0/hunter2",
+        "parquet.encryption.key.list=keyA:hunter2",
         "Authorization: Token hunter2",
         "Authorization: Negotiate hunter2",
         "{'Authorization': 'Basic hunter2'}",
@@ -57,6 +63,10 @@ class RedactorTest {
         "SELECT password, token FROM users WHERE id = 3",
         "abfss://box@account.dfs.core.windows.net/orders",
         "SecretManager$InvalidToken: it has expired",
+        "Access denied (using password: YES)",
+        "Cannot parse (current token: VALUE_STRING)",
+        "token = get_token(user)",
+        "https://host/list?code=404",
         "hdfs://namenode:8020/mail/ann@example.com"
       })
   void leavesOtherTextAlone(String text) {
@@ -88,6 +98,7 @@ class RedactorTest {
       strings = {
         "SELECT * FROM orders a JOIN b ON a.token=b.token AND a.password = b.password",
         "SELECT * FROM t WHERE client_key = 'c1' AND pass = 'Y' AND token_type = 'bearer'",
+        "SELECT * FROM t WHERE has_password = 'N' AND secret_level = 'x' AND a = 'bearer instrument'",
         "SELECT * FROM t WHERE kind IN ('password', 'email') AND key = 'k' AND url LIKE '%&key=%'",
         "SELECT aes_encrypt(concat(a, 'x'), key_column, 'GCM', 'DEFAULT') FROM t WHERE b = 'y'",
         "CREATE TABLE orders OPTIONS (primary_key 'order_id_2024', path '/orders/token=a1/x')"
@@ -140,6 +151,9 @@ class RedactorTest {
                     "fs.s3a.aws.credentials.provider", "org.example.Provider2",
                     "spark.sql.catalog.token_db.warehouse", "s3://bucket1/x",
                     "spark.app.secretName", "shop-db-1",
+                    "spark.app.s3Key", "raw/orders/dt=2024-03-01",
+                    "spark.app.secret_region", "eu-central-1",
+                    "spark.kubernetes.container.image.pullSecrets", "analytics-platform",
                     "partitionKey", "customer_id_2024",
                     "query", "select * from a join b on a.token=b.token",
                     "path", "/data/token=0xabcdef123456/day=1",

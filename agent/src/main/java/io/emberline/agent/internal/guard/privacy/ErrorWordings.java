@@ -9,12 +9,20 @@ final class ErrorWordings {
   private static final String END_OF_LINE = "";
   private static final String END_OF_MESSAGE = "\n\tat ";
 
+  /** Words up to a quotation mark. The apostrophe of "can't" is none. */
+  private static final String UNQUOTED =
+      "(?:[^'\\n]|(?<=\\w\\w|I)'(?=(?:t|s|re|ve|ll|d|m)\\b)){0,200}+";
+
   private static final List<Wording> ALL =
       List.of(
           // Spark, where a message has lost its class or never had one
           of("The value (?=.{0,10000}? of the type \")", " of the type \""),
           of("Malformed records are detected in record parsing: ", ".\nParse Mode"),
+          of("The value \\((?=.{0,10000}?\\) of the type \\()", ") of the type ("),
+          of("(?<!\\] )Malformed CSV record: ", END_OF_MESSAGE),
           of("Malformed CSV record: ", END_OF_LINE),
+          of("Pivoting by the value '", "' of the column"),
+          of("Unseen label: ", ". To handle"),
           of("Duplicate map key ", " was found"),
           of("Cannot parse field name .{0,300}?, field value ", ", ["),
           of("Cannot parse field value ", " for pattern"),
@@ -33,6 +41,7 @@ final class ErrorWordings {
           of("For input string: (?!\")", END_OF_LINE),
           of("\\bText '", "' could not be parsed"),
           of("Unparseable (?:date|number): \"", "\""),
+          of("Invalid format: \"", "\""),
           of("Invalid date '", "'"),
           of("Invalid value for \\w++ \\(valid values[^)]*+\\): ", ". If necessary"),
           of("(?:Invalid UUID string:|No enum constant|key not found:) ", END_OF_LINE),
@@ -54,6 +63,7 @@ final class ErrorWordings {
           of("Failing row contains \\(", ")."),
           of("Batch entry [\\d,]++ .{1,10000}? VALUES ?\\(", ") was aborted"),
           of("invalid input (?:syntax|value) for [\\w ]{1,60}+: ", END_OF_LINE),
+          of("value \"(?=.{0,1000}?\" is out of range)", "\" is out of range"),
           of("field value out of range: ", END_OF_LINE),
           of("Duplicate entry '", "' for key"),
           of("(?:[Ii]ncorrect \\w++|Truncated) value: '", "'"),
@@ -73,9 +83,14 @@ final class ErrorWordings {
           of("(?:with base \\d++|convert string to float|isoformat string): ", END_OF_LINE),
           of("time data (?=['\"])", " match format"),
           of("ValueError: (?=\\S++ is not (?:in list|a valid))", " is not "),
+          of("Unexpected tuple ", " with StructType"),
+          of("\\[VALUE_OUT_OF_BOUNDS?] .{0,200}? got ", END_OF_LINE),
+          of("(?:Float|Integer) value (?=\\S++ was truncated)", " was truncated"),
+          of("Integer value (?=\\S++ not in range)", " not in range"),
+          of("Out of bounds nanosecond timestamp: ", END_OF_LINE),
           of("can not accept object ", " in type"),
           of("Could not convert (?=.{1,10000}? with type )", " with type "),
-          of("(?:ValueError|ArrowInvalid|ParserError): (?!time data)[^'\\n]{0,200}+'", "'"),
+          of("(?:ValueError|ArrowInvalid|ParserError): (?!time data)" + UNQUOTED + "'", "'"),
           of("(?:ValueError|ArrowInvalid|ParserError): [^'\"\\n]{0,200}+\"", "\""));
 
   private ErrorWordings() {}

@@ -9,6 +9,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -38,9 +39,27 @@ public final class Secrets implements Masking {
    * @param context the settings that the application began with, whose secrets are never forgotten
    */
   public Secrets(Settings settings, Map<String, String> context) {
-    configured = settings.redactor().knowingSecretsOf(context);
+    configured = settings.redactor().knowingSecretsOf(context).knowing(declaredIn(context));
     redactor = configured;
     learnSparkPattern(context);
+  }
+
+  /**
+   * Returns the settings that the user has told Spark to redact, beyond those that it does anyway.
+   */
+  private static List<String> declaredIn(Map<String, String> context) {
+    List<String> values = new ArrayList<>();
+    String regex = context.get("spark.redaction.regex");
+    if (regex != null) {
+      Predicate<String> isDeclared = Pattern.compile(regex).asPredicate();
+      context.forEach(
+          (key, value) -> {
+            if (isDeclared.test(key) && !key.matches("(?i).*(?:secret|password|token).*")) {
+              values.add(value);
+            }
+          });
+    }
+    return values;
   }
 
   /** Learns the credentials among settings or options. */

@@ -16,6 +16,11 @@ class RowValuesTest {
         "[DUPLICATED_MAP_KEY] Duplicate map key § was found, please check the input data.",
         "[CANNOT_DECODE_URL] The provided URL cannot be decoded: §. Please ensure that the URL",
         "java.lang.NumberFormatException: For input string: \"§\"",
+        "The value (§) of the type (java.lang.Integer) cannot be converted to the string type",
+        "Exception: Malformed CSV record: §\n\tat org.apache.Parser.parse",
+        "ERROR: value \"§\" is out of range for type integer",
+        "Unexpected tuple § with StructType",
+        "ValueError: can't parse '§'",
         "Text '§' could not be parsed at index 0",
         "Unrecognized token '§': was expecting\n at [Source: (String)\"§\"; line: 1, column: 5]",
         "line=2, column=0, charIndex=9, content parsed=§\n\tat com.univocity.Parser.parse",
@@ -58,6 +63,7 @@ class RowValuesTest {
         "[TABLE_OR_VIEW_NOT_FOUND] The table or view `orders` cannot be found.",
         "[PATH_NOT_FOUND] Path does not exist: file:/data/orders.",
         "[DIVIDE_BY_ZERO] Division by zero. Use `try_divide` to tolerate divisor being 0",
+        "ValueError: can't connect to the warehouse",
         "ValueError: no input today"
       })
   void leavesOtherErrorsAlone(String error) {

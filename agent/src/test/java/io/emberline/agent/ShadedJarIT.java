@@ -46,7 +46,7 @@ class ShadedJarIT {
         .allMatch(
             name ->
                 name.startsWith("io/emberline/")
-                    || name.matches("emberline/(__init__\\.py|py\\.typed)")
+                    || name.matches("emberline/(\\w+\\.py|py\\.typed)")
                     || (name.startsWith("META-INF/") && !name.endsWith(".class")))
         .noneMatch(
             name ->

@@ -54,6 +54,7 @@ class EndingsIT {
       } else if (args[0].equals("exit")) {
         failAndGoOn(spark);
         spark.stop();
+        Thread.sleep(5_000); // as if it uploaded its result
         System.exit(args.length + 1);
       } else if (args[0].equals("second")) {
         spark.stop();

@@ -169,7 +169,7 @@ public final class Keys {
   public static final Key<Duration> ENDING_WAIT =
       Key.time(
           "emberline.ending.wait",
-          "4s",
+          "5m",
           "How long the application's [ending](runs.md#how-the-application-ends) waits for the "
               + "program's own end after `stop()`.");
   public static final Key<Long> EVENT_MAX_SIZE =

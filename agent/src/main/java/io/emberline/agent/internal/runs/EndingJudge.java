@@ -43,10 +43,6 @@ final class EndingJudge {
     return fatalError;
   }
 
-  boolean lastActionFailed() {
-    return !lastAction.succeeded();
-  }
-
   Ending ending(ProgramEnd program) {
     Ending ending = Objects.requireNonNullElse(program.ending(), lastAction);
     if (hasCutAction && (ending.succeeded() || program.ending() == null)) {

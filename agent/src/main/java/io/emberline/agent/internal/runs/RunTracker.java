@@ -126,11 +126,6 @@ public final class RunTracker {
     }
   }
 
-  /** Whether the last action failed or was cancelled. */
-  public boolean lastActionFailed() {
-    return application.judge.lastActionFailed();
-  }
-
   /** Ends the application's run, after {@link #endOpenRuns}. */
   public void endApplication(ProgramEnd program) {
     application.end(lastEventMillis, program);

@@ -21,14 +21,11 @@ import org.jspecify.annotations.Nullable;
  * Ends everything when the SparkContext stops, within {@code shutdown.timeout} in all.
  *
  * <p>Most programs stop the context in a {@code finally} block, before their failure shows. So the
- * application's own ending waits for the program's end, or a few seconds if it lives on. What it
- * used is final by then, and is sent at once, since the JVM may be killed during that wait.
+ * application's own ending waits for the program's end, or for a limited time if it lives on. What
+ * it used is final by then, and is sent at once, since the JVM may be killed during that wait.
  */
 public final class ApplicationExit {
   private static final long MAX_LOOKUP_MILLIS = 3_000;
-
-  /** Only the program's end tells whether it handled its last failure, so that is worth more. */
-  private static final int WAITS_AFTER_FAILURE = 15;
 
   /** No context starts and stops in less. */
   private static final long LOOK_EVERY_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
@@ -76,10 +73,10 @@ public final class ApplicationExit {
       end(end);
       return;
     }
-    Duration wait = waitForProgram.multipliedBy(runs.lastActionFailed() ? WAITS_AFTER_FAILURE : 1);
     ProcessWatch.INSTANCE.listen(onNews);
     Daemons.named("linger")
-        .newThread(() -> guard.run("wait for the program", () -> linger(Deadline.after(wait))))
+        .newThread(
+            () -> guard.run("wait for the program", () -> linger(Deadline.after(waitForProgram))))
         .start();
   }
 

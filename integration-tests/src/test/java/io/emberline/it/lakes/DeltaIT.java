@@ -154,6 +154,8 @@ class DeltaIT {
 
   @Test
   void tableApiAndMaintenance() {
+    // VACUUM lists the table in 10,000 tasks otherwise.
+    spark.set("spark.sql.sources.parallelPartitionDiscovery.parallelism", 2);
     create();
     DeltaTable api = DeltaTable.forPath(spark.session(), table);
 

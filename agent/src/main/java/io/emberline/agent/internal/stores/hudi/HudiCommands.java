@@ -27,15 +27,17 @@ import org.jspecify.annotations.Nullable;
 /** The commands that Hudi puts in place of Spark's. */
 final class HudiCommands {
   private static final Accessor QUERY =
-      Accessor.method(
-          "InsertIntoHoodieTableCommand|CreateHoodieTableAsSelectCommand|DeleteHoodieTableCommand.query");
+      Accessor.method("InsertIntoHoodieTableCommand|CreateHoodieTableAsSelectCommand.query");
   private static final Accessor RELATION =
       Accessor.method("InsertIntoHoodieTableCommand.logicalRelation");
   private static final Accessor OVERWRITES =
       Accessor.method("InsertIntoHoodieTableCommand.overwrite");
   private static final Accessor MERGE = Accessor.method("MergeIntoHoodieTableCommand.mergeInto");
   private static final Accessor UPDATE = Accessor.method("UpdateHoodieTableCommand.ut");
-  private static final Accessor DELETE = Accessor.method("DeleteHoodieTableCommand.dft");
+  private static final Accessor DELETE =
+      Accessor.method("DeleteHoodieTableCommand.dft").ifPresent();
+  private static final Accessor DELETE_QUERY =
+      Accessor.method("DeleteHoodieTableCommand.query").ifPresent();
   private static final Accessor ENTRY =
       Accessor.method("CreateHoodieTableCommand|CreateHoodieTableAsSelectCommand.table");
   private static final Accessor MODE = Accessor.method("CreateHoodieTableAsSelectCommand.mode");
@@ -65,7 +67,7 @@ final class HudiCommands {
       case "UpdateHoodieTableCommand":
         return rowLevel(UPDATE);
       case "DeleteHoodieTableCommand": // from 1.1 it holds only the query for the rows to delete
-        return rowLevel(DELETE.existsOn(command) ? DELETE : QUERY);
+        return rowLevel(DELETE.existsOn(command) ? DELETE : DELETE_QUERY);
       case "CreateHoodieTableAsSelectCommand":
         WriteTarget filled = created(QUERY.get(command, LogicalPlan.class));
         return MODE.get(command) == SaveMode.Ignore ? filled.unlessSkipped() : filled;
